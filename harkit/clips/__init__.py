@@ -1,0 +1,1 @@
+"""Clips, data sets of clips, and reading video."""

@@ -1,0 +1,136 @@
+"""Where a clip's pictures come from.
+
+Footage is a small, immutable description (a path, a seed), never the pixels. So a clip is cheap
+to keep, to compare and to send to another process.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from harkit.arrays import Frame, Frames, Masks, Track
+
+FPS = 25  # every method works at this rate
+MOST_PIXELS = 320 * 240  # and on pictures of at most this area
+
+
+class Footage(ABC):
+    """Subclass this as a frozen dataclass whose fields decide every pixel."""
+
+    @property
+    def fps(self) -> float:
+        return FPS
+
+    @property
+    def synthetic(self) -> bool:
+        return False
+
+    @property
+    @abstractmethod
+    def length(self) -> int:
+        """The number of frames."""
+
+    @abstractmethod
+    def stream(self, first: int = 0) -> Iterator[Frame]:
+        """Yield the frames from number `first` to the end."""
+
+    def masks(self) -> Masks | None:
+        """The data set's own silhouettes, if it has any."""
+        return None
+
+    def track(self) -> Track | None:
+        """The true centre of those silhouettes, if it is known."""
+        return None
+
+
+@dataclass(frozen=True)
+class Edited(Footage):
+    """Other footage, changed in whatever way a subclass overrides."""
+
+    original: Footage
+
+    @property
+    def fps(self) -> float:
+        return self.original.fps
+
+    @property
+    def synthetic(self) -> bool:
+        return self.original.synthetic
+
+    @property
+    def length(self) -> int:
+        return self.original.length
+
+    def stream(self, first: int = 0) -> Iterator[Frame]:
+        return self.original.stream(first)
+
+
+@dataclass(frozen=True)
+class Excerpt(Edited):
+    """Frames `first` up to, but not including, `stop`."""
+
+    first: int
+    stop: int
+
+    @property
+    def length(self) -> int:
+        return max(0, min(self.stop, self.original.length) - self.first)
+
+    def stream(self, first: int = 0) -> Iterator[Frame]:
+        return islice(self.original.stream(self.first + first), max(0, self.length - first))
+
+    def masks(self) -> Masks | None:
+        masks = self.original.masks()
+        return None if masks is None else masks[self.first : self.stop]
+
+    def track(self) -> Track | None:
+        track = self.original.track()
+        return None if track is None else track[self.first : self.stop]
+
+
+@dataclass(frozen=True)
+class Mirrored(Edited):
+    """Left and right exchanged."""
+
+    def stream(self, first: int = 0) -> Iterator[Frame]:
+        return (cv2.flip(frame, 1) for frame in self.original.stream(first))
+
+    def masks(self) -> Masks | None:
+        masks = self.original.masks()
+        return None if masks is None else np.ascontiguousarray(masks[..., ::-1])
+
+    def track(self) -> Track | None:
+        track = self.original.track()
+        if track is None:
+            return None
+        width = next(self.original.stream()).shape[1]
+        return track * [-1, 1] + [width - 1, 0]
+
+
+@dataclass(frozen=True)
+class InMemory(Footage):
+    """Frames that are already an array. Their digest stands for them in comparisons."""
+
+    frames: Frames = field(compare=False, repr=False)
+    digest: str
+
+    @property
+    def length(self) -> int:
+        return len(self.frames)
+
+    def stream(self, first: int = 0) -> Iterator[Frame]:
+        return iter(self.frames[first:])
+
+
+def bounded_size(width: float, height: float) -> tuple[int, int]:
+    """The width and height at which methods see a picture: its shape, never enlarged.
+
+    >>> bounded_size(180, 144), bounded_size(3840, 2160)
+    ((180, 144), (370, 208))
+    """
+    scale = min(1.0, (MOST_PIXELS / (width * height)) ** 0.5)
+    return max(1, round(width * scale)), max(1, round(height * scale))

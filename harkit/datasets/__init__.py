@@ -1,0 +1,1 @@
+"""The data sets that load by name: public ones, folders, and the synthetic studio."""

@@ -1,0 +1,1 @@
+"""Scoring methods fairly, and reproducing the papers' tables."""

@@ -1,0 +1,128 @@
+"""A digest that changes whenever a computation could give another answer."""
+
+import hashlib
+import sys
+import sysconfig
+from dataclasses import fields, is_dataclass
+from functools import cache, partial
+from pathlib import PurePath
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import joblib
+
+from harkit import __version__
+
+_LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_PLUMBING = ("harkit.cache", "harkit.progress", "harkit.errors")  # has state, shapes no answer
+_PLAIN = (str, bytes, int, float, complex, PurePath, range, slice, type(None), type(...))
+
+
+def fingerprint(*things: Any) -> str | None:
+    """Digest values and functions, with all the code and global variables that they use.
+
+    Returns None if something cannot be digested (an open file, say), so it is never cached.
+
+    >>> fingerprint(lambda x: x + 1) == fingerprint(lambda x: x + 2)
+    False
+    """
+    try:
+        outline = _Outliner().outline(things)
+    except Exception:  # a user's object may refuse pickling in any way it likes
+        return None
+    return hashlib.sha256(repr((__version__, outline)).encode()).hexdigest()[:40]
+
+
+@cache
+def _library_version(module_name: str) -> str | None:
+    """The version of installed code, or None for code that its user may be editing."""
+    package = module_name.partition(".")[0]
+    if module_name in _PLUMBING or package in sys.stdlib_module_names:
+        return ""
+    module = sys.modules.get(package)
+    if package != "harkit" and (getattr(module, "__file__", "") or "").startswith(_LIBRARY_FOLDERS):
+        return str(getattr(module, "__version__", ""))
+    return None
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+class _Outliner:
+    """Turns anything into nested lists of plain values."""
+
+    def __init__(self) -> None:
+        self.seen: dict[Any, int] = {}
+
+    def outline(self, thing: Any) -> Any:
+        if isinstance(thing, _PLAIN):
+            return thing
+        if isinstance(thing, list | tuple):
+            return [type(thing).__name__, *map(self.outline, thing)]
+        if isinstance(thing, set | frozenset):
+            return sorted(map(repr, map(self.outline, thing)))
+        if isinstance(thing, dict):
+            return [self.outline(item) for item in thing.items()]
+        if isinstance(thing, CodeType):
+            return [thing.co_code, thing.co_names, thing.co_varnames, self.outline(thing.co_consts)]
+        if isinstance(thing, ModuleType):
+            return [thing.__name__, _library_version(thing.__name__)]
+        if isinstance(thing, partial):
+            return self.outline([thing.func, thing.args, thing.keywords])
+        if isinstance(thing, MethodType):
+            return self.outline([thing.__func__, thing.__self__])
+        if isinstance(thing, FunctionType | type):
+            return self._definition(thing)
+        if hasattr(thing, "__wrapped__"):
+            return self.outline(thing.__wrapped__)
+        return self._instance(thing)
+
+    def _instance(self, thing: Any) -> Any:
+        kind = self.outline(type(thing))
+        if is_dataclass(thing):
+            return [kind, self.outline([getattr(thing, each.name) for each in fields(thing)])]
+        if hasattr(thing, "get_params") or _library_version(type(thing).__module__) is None:
+            return [kind, self.outline(vars(thing))]  # it may hold a user's function
+        return [kind, joblib.hash(thing)]
+
+    def _definition(self, thing: FunctionType | type) -> Any:
+        if thing in self.seen:
+            return self.seen[thing]
+        self.seen[thing] = len(self.seen)
+        version = _library_version(thing.__module__ or "__main__")
+        if version is not None:
+            return [thing.__module__, thing.__qualname__, version]
+        if isinstance(thing, type):
+            return self.outline([thing.__qualname__, thing.__bases__, _members(thing)])
+        closure = [cell.cell_contents for cell in thing.__closure__ or ()]
+        used = _used(thing.__globals__, sorted(_names(thing.__code__)))
+        return self.outline(
+            [thing.__code__, thing.__defaults__, thing.__kwdefaults__, closure, used]
+        )
+
+
+def _members(kind: type) -> dict[str, Any]:
+    """The methods and constants that a class's author wrote."""
+    members = {}
+    for name, member in vars(kind).items():
+        for wrapped in ("fget", "func", "__func__"):  # properties and static methods
+            member = getattr(member, wrapped, member)
+        if isinstance(member, FunctionType):
+            if not member.__code__.co_filename.startswith(("<string", *_LIBRARY_FOLDERS)) or (
+                member.__module__.startswith("harkit") and not name.startswith("__")
+            ):
+                members[name] = member
+        elif isinstance(member, (*_PLAIN, list, tuple, dict)) and not name.startswith("__"):
+            members[name] = member
+    return members
+
+
+def _used(namespace: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    """The globals that code with these names reads, including `helpers.name` in a user's module."""
+    used = {name: namespace[name] for name in names if name in namespace}
+    for name, module in list(used.items()):
+        if isinstance(module, ModuleType) and _library_version(module.__name__) is None:
+            used |= {f"{name}.{each}": getattr(module, each, None) for each in names}
+    return used

@@ -1,0 +1,1 @@
+"""Method, and one short module per paper that assembles it from vision and models."""

@@ -1,0 +1,127 @@
+"""Long work says how far it is, uses the cores it is granted, and can be stopped."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+import cv2
+import joblib
+from threadpoolctl import ThreadpoolController
+from tqdm.auto import tqdm
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+MOST_THREADS = 4  # each holds a decoded clip, and the kernel must stay under 1 GB
+
+
+class Cancelled(Exception):  # noqa: N818
+    """The user stopped the work."""
+
+
+@dataclass
+class Watcher:
+    """Hears of progress in place of a text bar. Set `stop` to cancel the work."""
+
+    on_step: Callable[[str, int, int], None] = lambda title, done, total: None
+    on_loss: Callable[[list[float]], None] = lambda losses: None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+# A task names its watcher instead of holding it, so that it can be sent to another process.
+_task_watchers: dict[str, Watcher] = {}
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Send the progress of everything in this block to `watcher`."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def checkpoint(losses: list[float] | None = None) -> None:
+    """Stop here if the work was cancelled. Training loops pass their losses so far."""
+    if watcher := _watcher.get():
+        if watcher.stop.is_set():
+            raise Cancelled
+        if losses:
+            watcher.on_loss(losses)
+
+
+def track(items: Iterable[Item], title: str, total: int) -> Iterator[Item]:
+    """Yield the items, with a progress bar if they take more than a second."""
+    watcher = _watcher.get()
+    if watcher is None:
+        yield from tqdm(items, title, total, leave=False, delay=1)
+        return
+    watcher.on_step(title, 0, total)
+    for done, item in enumerate(items, 1):
+        checkpoint()
+        yield item
+        watcher.on_step(title, done, total)
+
+
+def parallel_map(
+    work: Callable[[Item], Answer], items: Sequence[Item], title: str, *, most: int = MOST_THREADS
+) -> list[Answer]:
+    """`[work(item) for item in items]`, through joblib, at most `most` at a time.
+
+    Threads are the default, since OpenCV and BLAS release the interpreter lock. Any other
+    backend can be chosen with `joblib.parallel_config`.
+    """
+    if _task_watchers and _watcher.get() in _task_watchers.values():
+        return [work(item) for item in track(items, title, len(items))]  # already in a task
+    backend, _ = joblib.parallel.get_active_backend(prefer="threads")
+    jobs = min(most, len(items), joblib.cpu_count()) if backend.supports_sharedmem else -1
+    if jobs in (0, 1):
+        return [work(item) for item in track(items, title, len(items))]
+
+    name, outer = uuid.uuid4().hex, _watcher.get() or Watcher()
+    _task_watchers[name] = inner = Watcher(on_loss=outer.on_loss, stop=_EitherEvent(outer.stop))
+    try:
+        with _one_thread_per_library():
+            pool = joblib.Parallel(jobs, prefer="threads", return_as="generator")
+            answers = pool(joblib.delayed(_task)(work, item, name) for item in items)
+            return list(track(answers, title, len(items)))
+    finally:
+        inner.stop.set()  # after an interrupt or an error, running tasks end too
+        del _task_watchers[name]
+
+
+class _EitherEvent(threading.Event):
+    """Set when it is set itself, or when its parent is."""
+
+    def __init__(self, parent: threading.Event) -> None:
+        super().__init__()
+        self.parent = parent
+
+    def is_set(self) -> bool:
+        return super().is_set() or self.parent.is_set()
+
+
+def _task(work: Callable[[Any], Answer], item: Any, watcher_name: str) -> Answer:
+    with watching(_task_watchers.get(watcher_name) or Watcher()):
+        return work(item)
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def _one_thread_per_library() -> Iterator[None]:
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        cv2.setNumThreads(before)

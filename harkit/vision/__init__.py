@@ -1,0 +1,1 @@
+"""Computer vision: arrays in, arrays out."""

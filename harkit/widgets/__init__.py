@@ -1,0 +1,1 @@
+"""The player, and the explorers and trainer built on it."""
