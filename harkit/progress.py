@@ -20,7 +20,7 @@ Answer = TypeVar("Answer")
 MOST_THREADS = 4  # each holds a decoded clip, and the kernel must stay under 1 GB
 
 
-class Cancelled(Exception):  # noqa: N818
+class Cancelled(Exception):
     """The user stopped the work."""
 
 

@@ -56,21 +56,30 @@ class Clip:
         object.__setattr__(self, "source", self.source or self.name)
 
     @classmethod
-    def from_frames(cls, frames: Array, name: str = "frames", fps: float = FPS, **known: Any) -> "Clip":
+    def from_frames(
+        cls, frames: Array, name: str = "frames", fps: float = FPS, **known: Any
+    ) -> "Clip":
         """Make a clip of uint8 frames, RGB or grey, brought to the common rate and size.
 
         >>> Clip.from_frames(np.zeros((10, 480, 640), np.uint8), fps=50).frames.shape
         (5, 240, 320, 3)
         """
         frames = np.asarray(frames)
-        if frames.dtype != np.uint8 or frames.shape[3:] not in [(), (3,)] or frames.ndim < 3 or not frames.size:
+        if (
+            frames.dtype != np.uint8
+            or frames.shape[3:] not in [(), (3,)]
+            or frames.ndim < 3
+            or not frames.size
+        ):
             raise HarkitError(
                 f"{name} is {frames.dtype} of shape {frames.shape}. "
                 "Give uint8 frames of shape (time, height, width, 3) or (time, height, width)."
             )
         size = bounded_size(frames.shape[2], frames.shape[1])
         moments = np.arange(0, len(frames), fps / FPS).astype(int)
-        frames = np.stack([cv2.resize(frames[t], size, interpolation=cv2.INTER_AREA) for t in moments])
+        frames = np.stack(
+            [cv2.resize(frames[t], size, interpolation=cv2.INTER_AREA) for t in moments]
+        )
         if frames.ndim == 3:
             frames = np.repeat(frames[..., None], 3, axis=3)
         digest = f"{frames.shape}{hashlib.sha256(frames.data).hexdigest()}"

@@ -12,7 +12,14 @@ from harkit.clips.clip import Clip
 from harkit.clips.protocols import Fold, folds
 from harkit.errors import HarkitError, choose
 
-FIELDS = {"name": "name", "label": "label", "actor": "actors", "take": "take", "view": "view", "split": "split"}
+FIELDS = {
+    "name": "name",
+    "label": "label",
+    "actor": "actors",
+    "take": "take",
+    "view": "view",
+    "split": "split",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,7 +113,9 @@ class Dataset(Sequence[Clip]):
     @property
     def title(self) -> str:
         """The name, with the word that every score on it must carry."""
-        remarks = ["synthetic"] * self.synthetic + [f"partial copy: {self.partial}"] * bool(self.partial)
+        remarks = ["synthetic"] * self.synthetic + [f"partial copy: {self.partial}"] * bool(
+            self.partial
+        )
         return f"{self.name} ({', '.join(remarks)})" if remarks else self.name
 
     def __repr__(self) -> str:

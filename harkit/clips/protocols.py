@@ -46,7 +46,13 @@ def holdout(clips: Clips) -> list[Fold]:
     return [(np.flatnonzero(~is_test), np.flatnonzero(is_test))]
 
 
-PROTOCOLS = {"actor": by_actor, "clip": by_clip, "official": official, "take": by_take, "holdout": holdout}
+PROTOCOLS = {
+    "actor": by_actor,
+    "clip": by_clip,
+    "official": official,
+    "take": by_take,
+    "holdout": holdout,
+}
 
 
 def folds(clips: Clips, protocol: str) -> list[Fold]:
@@ -67,6 +73,8 @@ def _leave_out(clips: Clips, groups_of: Callable[[Clip], tuple[Hashable, ...]]) 
     for group in dict.fromkeys(groups):
         test = [n for n in range(len(clips)) if groups[n] == group]
         files = {clips[n].source for n in test}
-        train = [n for n, clip in enumerate(clips) if not groups[n] & group and clip.source not in files]
+        train = [
+            n for n, clip in enumerate(clips) if not groups[n] & group and clip.source not in files
+        ]
         splits.append((np.array(train, int), np.array(test, int)))
     return splits

@@ -1,0 +1,90 @@
+"""Load and fetch data sets by name."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from harkit import cache
+from harkit.clips.dataset import Dataset
+from harkit.datasets import weizmann
+from harkit.datasets.download import download
+from harkit.errors import HarkitError, choose
+
+STUDIO = ("studio", "studio-gaits", "studio-pairs", "studio-views")
+# Each module has `load(folder) -> Dataset`, and `DOWNLOADS` or else a `HOW_TO_GET` sentence.
+PUBLIC: dict[str, ModuleType] = {"weizmann": weizmann}
+
+
+def folder_of(name: str) -> Path:
+    """Where a public data set lives."""
+    return cache.user_folder("HARKIT_DATA", "data") / name
+
+
+def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
+    """Load a data set by its name, or a folder of your own videos. Nothing is downloaded.
+
+    Parameters
+    ----------
+    masks : {"frames", "dataset"}
+        Whether silhouettes are made from the frames, or are the data set's own.
+    **options
+        For the studio, `seed`, `actors` and `takes`.
+
+    Examples
+    --------
+    >>> load("studio").select(label=["walk", "run"])
+    studio (synthetic): 18 clips, 2 actions, 9 actors
+    """
+    use_masks = choose("source of masks", masks, {"frames": False, "dataset": True})
+    if name in STUDIO:
+        from harkit.datasets.studio import sets
+
+        clips = _call(sets.load, name, options, use_masks)
+    elif name in PUBLIC:
+        clips = _call(PUBLIC[str(name)].load, folder_of(str(name)), options, use_masks)
+        if not clips:
+            raise HarkitError(f"{name} is not in {folder_of(str(name))}. {_how_to_get(str(name))}")
+    else:
+        raise HarkitError(
+            f"{name} is neither a folder nor a data set. Give the path of a folder of videos, "
+            f"or choose from: {', '.join([*STUDIO, *PUBLIC])}."
+        )
+    if not use_masks:
+        return clips
+    if clips[0].masks is None:
+        raise HarkitError(f'{name} has no masks of its own here. Leave out masks="dataset".')
+    return replace(clips, clips=tuple(replace(clip, use_masks=True) for clip in clips))
+
+
+def available() -> list[str]:
+    """The data sets that can be loaded now."""
+    return [*STUDIO, *(name for name, module in PUBLIC.items() if module.load(folder_of(name)))]
+
+
+def fetch(name: str) -> Path:
+    """Download a public data set, unless that is done already, and return its folder."""
+    if name in STUDIO:
+        raise HarkitError(f"{name} is rendered on demand, so there is nothing to fetch. Load it.")
+    module = choose("data set", name, PUBLIC)
+    if not hasattr(module, "DOWNLOADS"):
+        raise HarkitError(f"{name} cannot be downloaded by harkit. {_how_to_get(name)}")
+    download(module.DOWNLOADS, folder_of(name))
+    return folder_of(name)
+
+
+def _how_to_get(name: str) -> str:
+    if hasattr(PUBLIC[name], "DOWNLOADS"):
+        return f'Run `harkit fetch {name}`, or harkit.fetch("{name}") in a notebook.'
+    return f"{PUBLIC[name].HOW_TO_GET} Put its files in {folder_of(name)}."
+
+
+def _call(
+    loader: Callable[..., Dataset], what: Any, options: dict[str, Any], use_masks: bool
+) -> Dataset:
+    _, *accepted = inspect.signature(loader).parameters
+    for option in options:
+        choose("option", option, dict.fromkeys(["masks", *accepted]))
+    return loader(what, **options, **({"use_masks": use_masks} if "use_masks" in accepted else {}))
