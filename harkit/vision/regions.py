@@ -1,0 +1,115 @@
+"""Measuring silhouettes, and cutting out the people in them."""
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from harkit.arrays import Array, Boxes, Mask, Masks, Track
+
+
+def as_bytes(masks: Array) -> Array:
+    """True and False as 1 and 0, which is how OpenCV takes them."""
+    return np.ascontiguousarray(masks, bool).view(np.uint8)
+
+
+def iou(masks: Masks, truth: Masks) -> Array:
+    """Intersection over union of each frame that both have. Two empty frames agree: 1.
+
+    >>> iou(np.array([[[1, 1, 0]]], bool), np.array([[[0, 1, 1]]], bool)).round(2)
+    array([0.33])
+    """
+    masks, truth = masks[: len(truth)], truth[: len(masks)]
+    both = np.count_nonzero(masks & truth, axis=(1, 2))
+    either = np.count_nonzero(masks | truth, axis=(1, 2))
+    return np.where(either, both / np.maximum(either, 1), 1.0)
+
+
+def bounding_boxes(masks: Masks) -> Boxes:
+    """Left, top, width and height of everything in each mask; NaN if it is empty.
+
+    >>> bounding_boxes(np.array([[[0, 1, 1]], [[0, 0, 0]]], bool))
+    array([[ 1.,  0.,  2.,  1.],
+           [nan, nan, nan, nan]])
+    """
+    boxes = np.array([cv2.boundingRect(as_bytes(mask)) for mask in masks], float).reshape(-1, 4)
+    boxes[boxes[:, 2] == 0] = np.nan
+    return boxes
+
+
+def centres(boxes: Boxes) -> Track:
+    """The middle of each box, as x and y."""
+    return boxes[:, :2] + (boxes[:, 2:] - 1) / 2
+
+
+def pieces_touching(mask: Mask, seeds: Mask) -> Mask:
+    """The connected pieces of `mask` that hold a seed."""
+    count, labels = cv2.connectedComponents(as_bytes(mask))
+    touched = np.zeros(count, bool)
+    touched[labels[mask & seeds]] = True
+    return touched.take(labels)
+
+
+def whole_frames(boxes: Boxes, picture_width: int) -> Array:
+    """Which frames show all of the person, who is not missing, coming in or going out.
+
+    Someone who fills the picture touches its sides most of the time, and still counts as whole.
+    """
+    left, _, width, height = boxes.T
+    seen = ~np.isnan(left)
+    if not seen.any():
+        return seen
+    tall_enough = height >= 0.4 * np.nanpercentile(height, 90)
+    inside = tall_enough & (left > 0) & (left + width < picture_width)
+    return inside if inside.sum() >= 0.25 * seen.sum() else tall_enough
+
+
+def steady_windows(
+    boxes: Boxes, trusted: Array, *, aspect: float = 1, margin: float = 0.1
+) -> Boxes:
+    """A window for every frame that follows the boxes as a calm camera operator would.
+
+    It keeps its size and its footing while the person bends or a silhouette loses a limb, and
+    bridges frames that are not `trusted`. `aspect` is its width over its height, and `margin`
+    the room left on each side, as a share of the person's size.
+    """
+    if not trusted.any():
+        return np.full_like(boxes, np.nan)
+    times = np.arange(len(boxes))
+    left, top, width, height = (
+        ndimage.median_filter(np.interp(times, times[trusted], side[trusted]), 3, mode="nearest")
+        for side in boxes.T
+    )
+
+    def most(values: Array, frames: int) -> Array:
+        return ndimage.percentile_filter(values, 90, frames, mode="reflect")
+
+    def smooth(values: Array, frames: float) -> Array:
+        return ndimage.gaussian_filter1d(values, frames, mode="nearest")
+
+    tall = smooth(most(height, 75), 12)
+    size = np.maximum(tall, smooth(most(width, 75), 12) / aspect) * (1 + 2 * margin)
+    x = smooth(left + width / 2, 2)
+    y = smooth(most(top + height, 25), 6) - tall / 2
+    return np.column_stack([x - size * aspect / 2, y - size / 2, size * aspect, size])
+
+
+def crop(pictures: Array, windows: Boxes, size: tuple[int, int]) -> Array:
+    """Cut a window from each picture, at `size` = (width, height). A NaN window gives zeros.
+
+    Beyond the picture's edge, masks are empty and other pictures repeat their last pixel.
+    """
+    is_mask = pictures.dtype == bool
+    edge = cv2.BORDER_CONSTANT if is_mask else cv2.BORDER_REPLICATE
+    crops = np.zeros((len(pictures), *size[::-1], *pictures.shape[3:]), pictures.dtype)
+    for time in np.flatnonzero(~np.isnan(windows[:, 0])):
+        left, top, width, height = windows[time]
+        picture = as_bytes(pictures[time]) * np.uint8(255) if is_mask else pictures[time]
+        # Sample at least as finely as the picture and then average, or a large person aliases.
+        fine = np.multiply(size, max(1, int(np.ceil(height / size[1] - 0.25))))
+        dx, dy = width / fine[0], height / fine[1]
+        where = np.array([[dx, 0, left + (dx - 1) / 2], [0, dy, top + (dy - 1) / 2]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        cut = cv2.warpAffine(picture, where, fine.tolist(), flags=flags, borderMode=edge)
+        cut = cv2.resize(cut, size, interpolation=cv2.INTER_AREA)
+        crops[time] = cut > 127 if is_mask else cut
+    return crops
