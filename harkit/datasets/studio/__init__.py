@@ -1,0 +1,1 @@
+"""The studio: synthetic video of people, rendered on demand from a seed."""

@@ -1,0 +1,164 @@
+"""A shot: people who perform in a scene, under a changing light, before a noisy sensor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache as once
+
+import cv2
+import numpy as np
+
+from harkit import cache
+from harkit.arrays import Array, Frame, Masks, Track
+from harkit.clips.footage import FPS, Footage
+from harkit.datasets.studio.figure import Body, Sprite, outlines, sprites
+from harkit.datasets.studio.people import Role
+from harkit.datasets.studio.scene import Scene
+from harkit.datasets.studio.tables import PLACES
+
+NOISE_VALUES = 2**20
+
+
+@dataclass(frozen=True)
+class Shot(Footage):
+    """Rendered footage. `seed` decides the light, the noise and the camera's handling.
+
+    `pan` is the most pixels by which the camera is off its mark, and `zoom` the share by which
+    its focal length swings during the shot.
+    """
+
+    roles: tuple[Role, ...]
+    scene: Scene
+    frames: int
+    seed: int
+    pan: float = 0
+    zoom: float = 0
+
+    @property
+    def synthetic(self) -> bool:
+        return True
+
+    @property
+    def length(self) -> int:
+        return self.frames
+
+    def stream(self, first: int = 0) -> Iterator[Frame]:
+        if first >= self.frames:
+            return
+        body = self._body()
+        random = np.random.default_rng([self.seed, 1])
+        drift = np.sin(random.uniform(0.6, 1.6) * self._seconds() + random.uniform(0, 7))
+        gains = random.uniform(0.93, 1.05) + random.uniform(0.005, 0.025) * drift
+        noise_level = random.uniform(1.2, 2.4) / 16
+        starts = random.choice(NOISE_VALUES // 2, self.frames, replace=False)
+        backdrops = self._backdrops(first)
+        shadows = self._shadows(body, first)
+        for time, sprite in enumerate(self._sprites(body, first), first):
+            frame = cv2.multiply(next(backdrops), next(shadows), scale=1 / 255)
+            if sprite:
+                box, person = sprite
+                clear = cv2.cvtColor(~person[..., 3], cv2.COLOR_GRAY2RGB)
+                behind = cv2.multiply(frame[box], clear, scale=1 / 255)
+                frame[box] = cv2.add(behind, cv2.cvtColor(person, cv2.COLOR_RGBA2RGB))
+            noise = _noise()[starts[time] :][: frame.size].reshape(frame.shape)
+            noisy: Array = cv2.addWeighted(
+                frame, gains[time], noise, noise_level, -128 * noise_level
+            )
+            yield noisy
+
+    def masks(self) -> Masks:
+        """The pixels that people cover by at least half. Shadows are no part of them."""
+
+        def paint() -> Masks:
+            masks = np.zeros((self.frames, *self.scene.camera.size[::-1]), bool)
+            for mask, sprite in zip(masks, self._sprites(self._body(), 0), strict=True):
+                if sprite:
+                    mask[sprite[0]] = sprite[1][..., 3] >= 128
+            return masks
+
+        return cache.in_memory((self, "masks"), paint)
+
+    def track(self) -> Track:
+        masks = self.masks()
+        counts = masks.sum(axis=1), masks.sum(axis=2)  # in each column, and in each row
+        with np.errstate(invalid="ignore"):  # 0 / 0 is the NaN of an empty picture
+            return np.column_stack([n @ np.arange(n.shape[1]) / n.sum(axis=1) for n in counts])
+
+    def _seconds(self) -> Array:
+        return np.arange(self.frames) / FPS
+
+    def _body(self) -> Body:
+        bodies = [role.perform(self._seconds()) for role in self.roles]
+        return Body(
+            np.hstack([body.ends for body in bodies]),
+            np.hstack([body.breadths for body in bodies]),
+            np.vstack([body.radii for body in bodies]),
+            np.vstack([body.colours for body in bodies]),
+        )
+
+    def _sun(self) -> Array:
+        """The direction of the light: above, and on the camera's side of the back wall."""
+        across, before = np.random.default_rng(self.scene.seed).uniform([-0.9, 0.3], [0.9, 0.8])
+        return np.array([across, 1, before])
+
+    def _lens(self) -> tuple[Array, complex]:
+        """The magnification in each frame, and the pixel at which the camera's aim appears."""
+        random = np.random.default_rng([self.seed, 0])
+        swing = np.sin(random.uniform(1.0, 1.8) * self._seconds() + random.uniform(0, 7))
+        x, y = np.subtract(self.scene.camera.size, 1) / 2 + self.pan * random.uniform(-1, 1, 2) * (
+            1,
+            0.4,
+        )
+        return (1 + self.zoom * swing).astype(np.float32), complex(x, y)
+
+    def _project(self, points: Array) -> tuple[Array, Array, Array]:
+        """Pixels, depths and pixels per metre of (time, part, end, 3) points."""
+        zooms, middle = self._lens()
+        offsets, depths = self.scene.camera.project(points)
+        zooms = zooms[:, None, None]
+        return middle + zooms * offsets, depths, zooms * self.scene.camera.focal / depths
+
+    def _sprites(self, body: Body, first: int) -> Iterator[Sprite | None]:
+        camera = self.scene.camera
+        ends, depths, scales = self._project(body.ends)
+        breadths = self._project(body.ends + body.breadths)[0] - ends
+        light = complex(*camera.axes[:2] @ self._sun())
+        radii = scales * body.radii.astype(np.float32)
+        polygons = outlines(
+            ends, breadths, radii, 0.9 * light / abs(light) + 0.3 * np.sign(light.real)
+        )
+        return sprites(polygons[first:], depths[first:].mean(axis=2), body.colours, camera.size)
+
+    def _backdrops(self, first: int) -> Iterator[Array]:
+        backdrop = self.scene.backdrop()
+        centre = complex(backdrop.shape[1] - 1, backdrop.shape[0] - 1) / 2
+        zooms, middle = self._lens()
+        shown = None
+        for zoom in zooms[first:].tolist():
+            if zoom != shown:
+                shown, shift = zoom, middle - zoom * centre
+                matrix = np.array([[zoom, 0, shift.real], [0, zoom, shift.imag]])
+                view = cv2.warpAffine(
+                    backdrop, matrix, self.scene.camera.size, borderMode=cv2.BORDER_REFLECT
+                )
+            yield view
+
+    def _shadows(self, body: Body, first: int) -> Iterator[Array]:
+        """How much light reaches each pixel of the backdrop, out of 255."""
+        camera = self.scene.camera
+        thick = body.radii.max(axis=1) > 0.04
+        ends, _, scales = self._project(self.scene.cast_shadow(body.ends[:, thick], self._sun()))
+        lines = (np.stack([ends.real, ends.imag], axis=-1) * 16).astype(np.int32)
+        flattening = np.sin(np.radians(camera.elevation)) ** 0.5  # of the floor, by perspective
+        thickness = max(2, round(0.2 * flattening * scales.mean()))
+        dark = 255 * (1 - PLACES[self.scene.place]["shadow"])
+        for strokes in lines[first:]:
+            light = np.full(camera.size[::-1], 255, np.uint8)
+            cv2.polylines(light, strokes, False, dark, thickness, cv2.LINE_8, 4)
+            yield cv2.cvtColor(cv2.GaussianBlur(light, (5, 5), 0), cv2.COLOR_GRAY2RGB)
+
+
+@once
+def _noise() -> Array:
+    """Gaussian noise of mean 128 and deviation 16. Each frame takes another stretch of it."""
+    values = np.random.default_rng(0).standard_normal(NOISE_VALUES, np.float32)
+    return (128.5 + 16 * values).astype(np.uint8)
