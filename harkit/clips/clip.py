@@ -126,7 +126,7 @@ class Clip:
         first = round(start * self.fps)
         if not 0 <= first < stop:
             raise HarkitError(
-                f"{self.name} has nothing from {start:g} s to {'its end' if end is None else f'{end:g} s'}. "
+                f"{self.name} has no frame from start={start} to end={end}. "
                 f"Choose a start and a later end within its {self.seconds:.2f} s."
             )
         return replace(self, footage=Excerpt(self.footage, first, stop))
@@ -168,7 +168,8 @@ class Clip:
             if first.nbytes * self.length > MOST_BYTES:
                 raise HarkitError(
                     f"{self.name} is too large to hold as one array ({self.length} frames of "
-                    f"{first.shape[1]}x{first.shape[0]}). Use clip.cut(start, end) or clip.pieces()."
+                    f"{first.shape[1]}x{first.shape[0]}). "
+                    "Use clip.cut(start, end) or clip.pieces()."
                 )
             frames = np.empty((self.length, *first.shape), np.uint8)
             frames[0] = first

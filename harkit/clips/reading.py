@@ -7,9 +7,10 @@ from harkit.clips.clip import Clip
 from harkit.clips.video import VideoFile
 from harkit.errors import HarkitError
 
-VIDEO_SUFFIXES = frozenset(
-    [".3gp", ".asf", ".avi", ".dv", ".flv", ".gif", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv"]
-)
+VIDEO_SUFFIXES = {
+    ".3gp", ".asf", ".avi", ".dv", ".flv", ".gif", ".m2ts", ".m4v", ".mkv",
+    ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".webm", ".wmv",
+}  # fmt: skip
 
 
 def read(path: str | Path, *, native: bool = False) -> Clip:

@@ -1,0 +1,56 @@
+"""The classifiers that any method can be given by name: `classifier="svm"`."""
+
+from typing import Annotated
+
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from harkit.arrays import Array, Rows
+from harkit.methods.settings import Control
+
+Standardise = Annotated[bool, Control("Standardise the features")]
+
+
+class NearestNeighbours(KNeighborsClassifier):
+    """Asks every training row if there are fewer than k, as in a class's first recordings."""
+
+    def fit(self, X: Rows, y: Array) -> "NearestNeighbours":
+        self.n_neighbors: int = min(self.n_neighbors, len(X))
+        return super().fit(X, y)
+
+
+def knn(
+    k: Annotated[int, Control("Neighbours (k)", 1, 50)] = 5, standardise: Standardise = True
+) -> BaseEstimator:
+    """The k nearest training rows vote, by Euclidean distance."""
+    return _scaled(NearestNeighbours(k, algorithm="brute"), standardise)
+
+
+def svm(
+    C: Annotated[float, Control("Penalty for errors (C)", 0.001, 1000, log=True)] = 10.0,
+    standardise: Standardise = True,
+) -> BaseEstimator:
+    """A support vector machine with a radial basis function kernel."""
+    return _scaled(SVC(C=C, cache_size=64), standardise)
+
+
+def bayes() -> BaseEstimator:
+    """Naive Bayes: an independent Gaussian for each feature and class."""
+    return GaussianNB()
+
+
+def forest(trees: Annotated[int, Control("Trees", 5, 300)] = 40) -> BaseEstimator:
+    """A random forest."""
+    return RandomForestClassifier(trees, random_state=0)
+
+
+CLASSIFIERS = {"knn": knn, "svm": svm, "bayes": bayes, "forest": forest}
+
+
+def _scaled(classifier: BaseEstimator, standardise: bool) -> BaseEstimator:
+    return make_pipeline(StandardScaler(), classifier) if standardise else classifier

@@ -1,0 +1,35 @@
+"""The built-in methods, by name."""
+
+from importlib import import_module
+from typing import Any
+
+from harkit.errors import choose
+from harkit.methods.method import Method
+from harkit.methods.paper import Paper
+
+# Name -> the module that declares its `PAPER`, in the order of the course.
+METHODS = {
+    "chi": "harkit.methods.chi",
+}
+
+
+def paper(name: str) -> Paper:
+    return import_module(choose("method", name, METHODS)).PAPER
+
+
+def method(name: str, preset: str = "improved", **settings: Any) -> Method:
+    """A built-in method, ready to fit.
+
+    Parameters
+    ----------
+    preset : {"improved", "paper"}
+        "paper" follows the paper to the letter; "improved" keeps its descriptor, mends the rest.
+    **settings
+        Any of `method(name).settings`, or a part such as `classifier="svm"`.
+
+    Examples
+    --------
+    >>> method("chi", preset="paper", window=10).settings["window"]
+    10
+    """
+    return paper(name).preset(preset).set_params(name=name, **settings)
