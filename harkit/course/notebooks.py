@@ -1,0 +1,75 @@
+"""Find a course's folder, and read its masters and notebooks."""
+
+import hashlib
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from harkit.errors import HarkitError
+
+KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+
+
+def course_folder(start: Path) -> Path:
+    """The folder that holds `masters/`: this one, its `notebooks/`, or one above it."""
+    start = start.resolve()
+    for folder in (start, start / "notebooks", *start.parents):
+        if (folder / "masters").is_dir():
+            return folder
+    raise HarkitError(
+        f"There is no masters folder in {start}. Go to your course's folder, or make one with "
+        "`harkit init DIR --teacher`."
+    )
+
+
+def find_masters(course: Path, name: str = "") -> list[Path]:
+    """The masters whose names start with `name`: "03", "assignments" or "assignments/03"."""
+    folder = course / "masters"
+    every = [*sorted(folder.glob("*.py")), *sorted(folder.glob("assignments/*.py"))]
+    known = {path.relative_to(folder).as_posix(): path for path in every}
+    start = name.removesuffix(".ipynb")
+    found = [
+        path for key, path in known.items() if key.startswith(start) or path.name.startswith(start)
+    ]
+    if not found:
+        raise HarkitError(f"No master in {folder} starts with {name!r}. It has: {', '.join(known)}")
+    return found
+
+
+def read_master(path: Path) -> NotebookNode:
+    """A jupytext py:percent file as a notebook, with the same cell ids every time."""
+    import jupytext  # slow to import, and a student's check has no use for it
+
+    try:
+        notebook = jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="py:percent")
+    except Exception as error:  # a bad header or encoding, from any of three libraries
+        raise HarkitError(f"{path} is not a UTF-8 py:percent notebook: {error}") from error
+    notebook.metadata = nbformat.from_dict(
+        {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    )
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = digest(f"{seen[cell.source]} {cell.source}")
+        cell.metadata.pop("lines_to_next_cell", None)
+    return notebook
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """An .ipynb file's cells, with the type, source and metadata of each."""
+    try:
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
+        for cell in notebook.cells:
+            cell.update(cell_type=str(cell.cell_type), source=cell.source.replace("\r\n", "\n"))
+            cell.metadata = nbformat.from_dict(dict(cell.get("metadata", {})))
+    except Exception as error:  # a damaged file can fail anywhere in the reader
+        raise HarkitError(
+            f"{path} is missing, damaged or not a notebook. Save it from JupyterLab as .ipynb."
+        ) from error
+    return notebook
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
