@@ -24,6 +24,8 @@ _HOMES = {
     "method": "methods.registry",
     "Result": "evaluation.result",
     "evaluate": "evaluation.evaluate",
+    "save_results": "evaluation.storage",
+    "load_results": "evaluation.storage",
     "show": "widgets.show",
 }
 __all__ = list(_HOMES)

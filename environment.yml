@@ -1,0 +1,29 @@
+# For conda and Binder. A test keeps this in step with pyproject.toml.
+name: harkit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - anywidget>=0.9.18
+  - av>=14.2
+  - cachetools>=5.5
+  - ipywidgets>=8.1.5
+  - joblib>=1.4.2
+  - jupyterlab>=4.4
+  - jupytext>=1.17
+  - matplotlib-base>=3.10
+  - nbval>=0.11
+  - numpy>=2.0
+  - py-opencv>=4.11=headless*
+  - pandas>=2.2.3
+  - pillow>=11
+  - pooch>=1.8.2
+  - pytest>=8.3
+  - pywavelets>=1.8
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - threadpoolctl>=3.5
+  - tqdm>=4.67
+  - typer>=0.16

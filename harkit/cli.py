@@ -1,0 +1,122 @@
+"""The `harkit` command. Each subcommand imports what it needs, so that --help is quick."""
+
+import ast
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import harkit
+from harkit import places
+from harkit.errors import HarkitError
+
+app = typer.Typer(
+    help="A workbench for teaching human action recognition.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(context: typer.Context) -> None:
+    """Open the course in JupyterLab. Further options, such as --port=8890, go to JupyterLab."""
+    lessons = places.lessons_folder()
+    if lessons is None:
+        raise HarkitError("There are no lessons here. Run `harkit init course` first.")
+    from jupyterlab.labapp import main as jupyterlab
+
+    root = places.data_folder().parent
+    first = (lessons / places.FIRST_LESSON).relative_to(root).as_posix()
+    jupyterlab(
+        [
+            f"--ServerApp.root_dir={root}",
+            f"--LabApp.default_url=/lab/tree/{first}",
+            "--ip=127.0.0.1",
+            "--allow-root",
+            *context.args,
+        ]
+    )
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    teacher: Annotated[bool, Option("--teacher", help="Add the masters, with solutions.")] = False,
+) -> None:
+    """Copy the course into a folder. Files that are already there are kept as they are."""
+    from harkit.course.copying import copy_course
+
+    copied, kept = copy_course(folder, teacher=teacher)
+    for path in kept:
+        typer.echo(f"Kept your {path}")
+    typer.echo(f"Copied {len(copied)} files to {folder}. Run `harkit lab` there.")
+
+
+@app.command()
+def fetch(dataset: str) -> None:
+    """Download a public data set into $HARKIT_DATA."""
+    folder = harkit.fetch(dataset)
+    typer.echo(f"{harkit.load(dataset)!r}\nin {folder}")
+
+
+@app.command()
+def evaluate(
+    method: str,
+    dataset: Annotated[str, Argument(help="A data set's name, or a folder of videos.")],
+    preset: Annotated[str, Option(help="improved or paper.")] = "improved",
+    protocol: Annotated[str, Option(help="actor, clip, take, official, holdout, frame.")] = "actor",
+    masks: Annotated[str, Option(help="Silhouettes from the frames, or the dataset.")] = "frames",
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train and test a method on a data set."""
+    from harkit.evaluation import storage
+
+    chosen = harkit.method(method, preset, **dict(map(_setting, settings or [])))
+    result = harkit.evaluate(chosen, harkit.load(dataset, masks=masks), protocol)
+    if as_json:
+        typer.echo(json.dumps(storage.to_record(result)))
+        return
+    typer.echo(f"{result!r}\n\n{result.per_class.round(3).to_string()}")
+    if result.unit == "clip" and len(result.wrong):
+        wrong = result.wrong[["clip", "label", "predicted"]]
+        typer.echo(f"\nWrong:\n{wrong.to_string(index=False)}")
+    typer.echo(f"\n{result.seconds:.1f} s in all; TT1S {result.tt1s:.3f} s" if result.tt1s else "")
+
+
+@app.command()
+def reproduce(
+    methods: Annotated[list[str] | None, Argument(help="All, if none is named.")] = None,
+) -> None:
+    """Measure every experiment whose data is present, and write data/results/."""
+    from harkit.evaluation import reproduce, stored
+
+    for name in reproduce.reproduce(methods or []):
+        typer.echo(f"{name}\n{stored.table(name).to_string(index=False)}\n")
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """Read KEY=VALUE. The value is a number, true, false or none, or else text."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise HarkitError(f"--set {text} has no value. Write it as KEY=VALUE, such as window=10.")
+    try:
+        return key.strip(), ast.literal_eval(value.strip().capitalize())
+    except (ValueError, SyntaxError):
+        return key.strip(), value.strip()
+
+
+def main() -> None:
+    try:
+        app(prog_name="harkit")
+    except HarkitError as error:
+        sys.exit(str(error))

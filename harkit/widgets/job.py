@@ -1,0 +1,80 @@
+"""Long work in a widget: on a thread, with progress, a Cancel button and failures in words."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from html import escape
+from typing import Any
+
+import ipywidgets as w
+
+from harkit.errors import HarkitError
+from harkit.progress import Cancelled, Watcher, watching
+
+
+def in_plain_words(error: BaseException) -> str:
+    """An error as HTML for a widget."""
+    text = str(error) if isinstance(error, HarkitError) else f"{type(error).__name__}: {error}"
+    return f'<span role="alert" style="color: var(--jp-error-color1)">{escape(text)}</span>'
+
+
+class Job(w.HBox):
+    """A start button, a Cancel button, a progress bar and a line of status.
+
+    Pressing the button, or calling `start`, runs `work()` on a thread so that Cancel can be
+    heard. Cells and tests wait for it with `job.future.result()`, which raises what it raised.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        work: Callable[[], Any],
+        on_loss: Callable[[list[float]], None] = lambda losses: None,
+    ) -> None:
+        self.button = w.Button(description=label, button_style="primary")
+        self.cancel_button = w.Button(description="Cancel", disabled=True)
+        self.bar = w.FloatProgress(max=1, layout={"display": "none", "width": "12em"})
+        self.status = w.HTML()
+        super().__init__(
+            [self.button, self.cancel_button, self.bar, self.status],
+            layout={"flex_flow": "row wrap", "align_items": "center"},
+        )
+        self.future: Future[Any] | None = None
+        self._work, self._on_loss = work, on_loss
+        self._watcher = Watcher()
+        self._thread = ThreadPoolExecutor(1)
+        self._shown_at = 0.0
+        self.button.on_click(lambda _: self.start())
+        self.cancel_button.on_click(lambda _: self.cancel())
+
+    def start(self) -> Future[Any]:
+        if self.future is None or self.future.done():
+            self._watcher = Watcher(self._show_step, self._on_loss)
+            self._show_running(True, "Starting…")
+            self.future = self._thread.submit(self._run)
+        return self.future
+
+    def cancel(self) -> None:
+        self._watcher.stop.set()
+
+    def _run(self) -> Any:
+        outcome = ""
+        try:
+            with watching(self._watcher):
+                return self._work()
+        except Exception as error:
+            outcome = "Cancelled." if isinstance(error, Cancelled) else in_plain_words(error)
+            raise
+        finally:
+            self._show_running(False, outcome)
+
+    def _show_step(self, title: str, done: int, total: int) -> None:
+        if done in (0, total) or time.monotonic() > self._shown_at + 0.1:
+            self._shown_at = time.monotonic()
+            self.bar.value = done / max(total, 1)
+            self.status.value = f"{escape(title)}: {done} of {total}"
+
+    def _show_running(self, running: bool, status: str) -> None:
+        self.bar.value, self.bar.layout.display = 0, None if running else "none"
+        self.status.value = status
+        self.button.disabled, self.cancel_button.disabled = running, not running
