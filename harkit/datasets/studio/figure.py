@@ -14,16 +14,17 @@ from harkit.datasets.studio.motion import SIDES, Joints
 from harkit.datasets.studio.tables import FIGURE
 
 FINE = 4  # people are drawn this much larger and then shrunk, which smooths their edges
-HALF_CIRCLE = np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 6)).astype(np.complex64)
-# A part is painted three times, each coat narrower, lighter and nearer to the lit side.
-COAT_WIDTHS = np.array([1, 0.76, 0.4], np.float32)
-COAT_LIGHT = np.array([0.7, 0.92, 1.1])
+HALF_CIRCLE = np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 5)).astype(np.complex64)
+# A part is painted up to three times, each coat narrower, lighter and nearer to the lit side.
+COAT_WIDTHS = np.array([1, 0.7, 0.36], np.float32)
+COAT_LIGHT = np.array([[0.72], [0.94], [1.08]])
 
 PARTS = [
     part | {end: part[end].replace("*", side) for end in ("from", "to")}
     for part in FIGURE["parts"]
     for side in (SIDES if "*" in part["to"] else [""])
 ]
+COATS = [1 + (max(part["radii"]) > 0.04) + (max(part["radii"]) > 0.07) for part in PARTS]
 
 Sprite = tuple[tuple[slice, slice], Array]  # a box in the picture, and its premultiplied RGBA
 
@@ -41,8 +42,8 @@ class Body:
 def dress(joints: Joints, paints: dict[str, Array], size: float, girth: float) -> Body:
     """Put a part between each pair of joints."""
     ends = np.array([[joints[part["from"]], joints[part["to"]]] for part in PARTS])
-    is_head = [part["paint"] in ("skin", "hair", "eye", "shoes") for part in PARTS]
-    bulk = np.where(is_head, 1, girth)[:, None]
+    same_on_all = [part["paint"] in ("skin", "hair", "eye", "shoes") for part in PARTS]
+    bulk = np.where(same_on_all, 1, girth)[:, None]
     widths = np.array([part.get("widths", (0, 0)) for part in PARTS]) * bulk
     return Body(
         ends.transpose(2, 0, 1, 3),
@@ -77,19 +78,14 @@ def sprites(
     polygons: Array, depths: Array, colours: Array, size: tuple[int, int]
 ) -> Iterator[Sprite | None]:
     """Paint each frame's parts inside their box. None where nobody is in the picture."""
-    parts = PARTS * (len(colours) // len(PARTS))
-    orders = np.argsort([part.get("nearer", 0) for part in parts] - depths, axis=1, kind="stable")
-    shades = np.minimum(
-        colours[:, None] * COAT_LIGHT[:, None] + 30 * (COAT_LIGHT[:, None] - 0.8), 255
-    )
+    people = len(colours) // len(PARTS)
+    favour = [part.get("nearer", 0) for part in PARTS] * people
+    orders = np.argsort(favour - depths, axis=1, kind="stable")
+    shades = np.minimum((colours[:, None] + 30) * COAT_LIGHT - 24, 255)
+    unshaded = np.tile(COATS, people) == 1
+    shades[unshaded, 0] = shades[unshaded, 1]
     paints = np.dstack([shades, np.full(shades.shape[:2], 255)]).reshape(-1, 4).tolist()
-    coats = [
-        [3 * n] if part.get("small") else [3 * n, 3 * n + 1, 3 * n + 2]
-        for n, part in enumerate(parts)
-    ]
-    for n, part in enumerate(parts):
-        if part.get("small"):
-            paints[3 * n] = paints[3 * n + 1]
+    coats = [range(3 * n, 3 * n + count) for n, count in enumerate(COATS * people)]
 
     polygons = (polygons + (0.5 + 0.5j)).astype(np.complex64)
     rims = polygons[:, :, 0].reshape(len(polygons), -1)

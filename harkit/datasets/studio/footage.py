@@ -50,10 +50,9 @@ class Shot(Footage):
         gains = random.uniform(0.93, 1.05) + random.uniform(0.005, 0.025) * drift
         noise_level = random.uniform(1.2, 2.4) / 16
         starts = random.choice(NOISE_VALUES // 2, self.frames, replace=False)
-        backdrops = self._backdrops(first)
-        shadows = self._shadows(body, first)
+        empty_views = self._shaded(self._backdrops(first), body, first)
         for time, sprite in enumerate(self._sprites(body, first), first):
-            frame = cv2.multiply(next(backdrops), next(shadows), scale=1 / 255)
+            frame = next(empty_views)
             if sprite:
                 box, person = sprite
                 clear = cv2.cvtColor(~person[..., 3], cv2.COLOR_GRAY2RGB)
@@ -142,19 +141,23 @@ class Shot(Footage):
                 )
             yield view
 
-    def _shadows(self, body: Body, first: int) -> Iterator[Array]:
-        """How much light reaches each pixel of the backdrop, out of 255."""
+    def _shaded(self, backdrops: Iterator[Array], body: Body, first: int) -> Iterator[Array]:
+        """Each backdrop, with the people's soft shadow on it."""
         camera = self.scene.camera
         thick = body.radii.max(axis=1) > 0.04
         ends, _, scales = self._project(self.scene.cast_shadow(body.ends[:, thick], self._sun()))
         lines = (np.stack([ends.real, ends.imag], axis=-1) * 16).astype(np.int32)
         flattening = np.sin(np.radians(camera.elevation)) ** 0.5  # of the floor, by perspective
         thickness = max(2, round(0.2 * flattening * scales.mean()))
-        dark = 255 * (1 - PLACES[self.scene.place]["shadow"])
-        for strokes in lines[first:]:
-            light = np.full(camera.size[::-1], 255, np.uint8)
-            cv2.polylines(light, strokes, False, dark, thickness, cv2.LINE_8, 4)
-            yield cv2.cvtColor(cv2.GaussianBlur(light, (5, 5), 0), cv2.COLOR_GRAY2RGB)
+        dark = 255 * PLACES[self.scene.place]["shadow"]
+        for backdrop, strokes in zip(backdrops, lines[first:], strict=True):
+            frame, shadow = backdrop.copy(), np.zeros(camera.size[::-1], np.uint8)
+            cv2.polylines(shadow, strokes, False, dark, thickness, cv2.LINE_8, 4)
+            left, top, width, height = cv2.boundingRect(shadow)
+            box = np.s_[max(0, top - 2) : top + height + 2, max(0, left - 2) : left + width + 2]
+            light = cv2.cvtColor(cv2.GaussianBlur(~shadow[box], (5, 5), 0), cv2.COLOR_GRAY2RGB)
+            frame[box] = cv2.multiply(frame[box], light, scale=1 / 255)
+            yield frame
 
 
 @once

@@ -5,24 +5,22 @@ person with a heading of 0 walks across the picture from left to right.
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 
 from harkit.arrays import Array
 from harkit.datasets.studio.tables import MOTIONS
 
 Joints = dict[str, Array]  # each (time, 3), in metres
 
-UPPER_ARM, FOREARM, THIGH, SHIN = 0.3, 0.26, 0.43, 0.42
+UPPER_ARM, FOREARM, THIGH, SHIN = 0.3, 0.26, 0.425, 0.418
 SIDES = {"left_": -1, "right_": 1}
 HEAD = {
     "skull": (-0.005, 0.165, 0),
     "brow": (0.035, 0.145, 0),
     "chin": (0.05, 0.085, 0),
-    "crown": (0, 0.21, 0),
-    "fringe": (0.06, 0.222, 0),
+    "crown": (0, 0.2, 0),
+    "fringe": (0.048, 0.215, 0),
     "nose": (0.108, 0.125, 0),
     "left_eye": (0.088, 0.152, -0.033),
     "right_eye": (0.088, 0.152, 0.033),
@@ -37,14 +35,15 @@ class Manner:
     shoulders: float  # half their breadth
     hair: float  # its length
     stride: float
-    vigour: float  # of the arms
+    vigour: float  # of the arms and the trunk
+    slack: float  # of a raised arm: 0 is as straight as the key pose
     bounce: float
     stoop: float  # degrees
-    hands: tuple[float, ...]  # where they are carried, relative to the key poses
+    hands: Array  # where they are carried, relative to the key poses
 
 
-def pose(motion: str, phase: Array, manner: Manner) -> Joints:
-    """The joints at each phase of a motion, in the body's axes. Phase counts cycles."""
+def pose(motion: str, phase: Array, manner: Manner, sway: Array) -> Joints:
+    """The joints in the body's axes. `phase` counts cycles, and `sway` shifts the hips."""
     keyed = _channels(motion, phase, manner)
     lean, twist, turn, nod = keyed["trunk"].T
     lean = lean + manner.stoop
@@ -54,7 +53,7 @@ def pose(motion: str, phase: Array, manner: Manner) -> Joints:
     head = facing @ rotation(lean * 0.9 + nod, "pitch") @ rotation(twist / 4, "yaw")
 
     joints = {"across": chest[..., 2]}
-    pelvis = keyed["hips"]
+    pelvis = keyed["hips"] + sway
     for side, sign in SIDES.items():
         joints |= _foot(side, keyed[side + "foot"], facing)
         # Lower the hips until the leg reaches the foot, so that it never leaves its place.
@@ -64,15 +63,16 @@ def pose(motion: str, phase: Array, manner: Manner) -> Joints:
 
     joints["pelvis"] = pelvis + back @ (-0.01, 0.02, 0)
     joints["waist"] = waist = pelvis + back @ (0.005, 0.13, 0)
-    joints["chest"] = waist + chest @ (0.005, 0.28, 0)
-    joints["collar"] = collar = waist + chest @ (-0.01, 0.39, 0)
+    joints["chest"] = waist + chest @ (0.005, 0.265, 0)
+    joints["collar"] = collar = waist + chest @ (-0.01, 0.385, 0)
+    joints["throat"] = collar + chest @ (0.01, 0.045, 0)
     for name, place in (HEAD | {"hair_end": (-0.035, 0.14 - manner.hair, 0)}).items():
         joints[name] = collar + head @ np.add(place, (0, 0.035, 0))
 
     for side, sign in SIDES.items():
         hip = pelvis + facing @ (0, 0, 0.08 * sign)
         knee, _ = _limb(hip, joints[side + "ankle"], facing @ (1, 0.4, 0.15 * sign), THIGH, SHIN)
-        shoulder = waist + chest @ (-0.005, 0.365, manner.shoulders * sign)
+        shoulder = waist + chest @ (-0.005, 0.35, manner.shoulders * sign)
         hand, outward = (
             np.einsum("tij,tj->ti", facing, keyed[side + part] * (1, 1, sign))
             for part in ("hand", "elbow")
@@ -80,8 +80,8 @@ def pose(motion: str, phase: Array, manner: Manner) -> Joints:
         elbow, wrist = _limb(shoulder, shoulder + hand, outward, UPPER_ARM, FOREARM)
         limbs = {"hip": hip, "knee": knee, "shoulder": shoulder, "elbow": elbow, "wrist": wrist}
         limbs["cuff"] = shoulder + 0.55 * (elbow - shoulder)
-        limbs["palm"] = wrist + 0.13 * (wrist - elbow)
-        limbs["fingers"] = wrist + 0.38 * (wrist - elbow)
+        limbs["palm"] = wrist + 0.1 * (wrist - elbow)
+        limbs["fingers"] = wrist + 0.3 * (wrist - elbow)
         joints |= {side + name: joint for name, joint in limbs.items()}
     return {name: joint * manner.size for name, joint in joints.items()}
 
@@ -125,11 +125,13 @@ def _channels(motion: str, phase: Array, manner: Manner) -> dict[str, Array]:
     table = MOTIONS[motion]
     keyed = {name: _play(motion, name, phase) for name in MOTIONS["stand"]}
     keyed["hips"] += np.outer(phase, table.get("travel", (0, 0, 0)))
+    keyed["trunk"][:, [0, 1, 3]] *= manner.vigour**0.4
     for side in SIDES:
         hand = keyed[side + "hand"]
         direction, reach = hand[:, :3], hand[:, 3:]
         if table.get("repeats"):
             direction += (manner.vigour - 1) * (direction - direction.mean(axis=0))
+            reach *= 1 - manner.slack * np.clip(hand[:, 1:2] + 0.4, 0, 0.6)
         direction = direction + manner.hands
         keyed[side + "hand"] = direction / _norm(direction) * reach
         if "apart" in table:  # tall and short people's hands meet at one height
@@ -143,40 +145,39 @@ def _channels(motion: str, phase: Array, manner: Manner) -> dict[str, Array]:
 
 
 def _play(motion: str, channel: str, phase: Array) -> Array:
+    """One channel's values, (time, values), between and beyond its keys."""
     table = MOTIONS[motion]
-    if "lag" in table and channel.startswith("left_") and channel not in table:
-        values = _play(motion, channel.replace("left_", "right_"), phase - table["lag"])
-        return values + table["lag"] * _step(motion, channel, values.shape[1])
-    curve = _curve(motion, channel)
-    if not table.get("repeats"):
-        return curve(np.clip(phase, curve.x[0], curve.x[-1]))
-    values = curve(phase % 1)
-    return values + np.outer(phase // 1, _step(motion, channel, values.shape[1]))
-
-
-def _step(motion: str, channel: str, width: int) -> Array:
-    """What a channel gains in one cycle: a foot moves on, and all else comes back."""
-    if not channel.endswith("foot"):
-        return np.zeros(width)
-    forward, up, right = MOTIONS[motion].get("travel", (0, 0, 0))
-    return np.array([forward, up, right * SIDES[channel.removesuffix("foot")], 0])
-
-
-@cache
-def _curve(motion: str, channel: str) -> PchipInterpolator:
-    """A smooth curve through the keys. It never overshoots, so a planted foot stays put."""
-    keys = np.array(MOTIONS[motion].get(channel, MOTIONS["stand"][channel]), float)
+    limb = channel.replace("left_", "right_")
+    lag = table["lag"] if limb != channel and "lag" in table and channel not in table else None
+    keys = np.array(table.get(channel if lag is None else limb, MOTIONS["stand"][channel]), float)
     if keys.ndim == 1:
-        return _through(np.array([0, 1]), np.array([keys, keys]), channel)
-    times, values = keys[:, 0], keys[:, 1:]
-    if MOTIONS[motion].get("repeats"):
-        step = _step(motion, channel, values.shape[1])
-        times = np.concatenate([times + cycle for cycle in range(-2, 3)])
-        values = np.concatenate([values + cycle * step for cycle in range(-2, 3)])
-    return _through(times, values, channel)
-
-
-def _through(times: Array, values: Array, channel: str) -> PchipInterpolator:
+        keys = np.array([[0, *keys], [0.5, *keys]])
     if channel.endswith("hand"):  # with its reach as a fourth value, a hand moves in arcs
-        values = np.hstack([values, _norm(values)])
-    return PchipInterpolator(times, values)
+        keys = np.hstack([keys, _norm(keys[:, 1:])])
+
+    cycle = np.eye(keys.shape[1])[0]  # what the keys gain each time round: only a foot moves on
+    if channel.endswith("foot"):
+        side = SIDES[channel.removesuffix("foot")]
+        cycle[1:4] = np.multiply(table.get("travel", 0), (1, 1, side))
+    if table.get("repeats"):
+        rounds = np.arange(phase.min() // 1 - 3, phase.max() + 2)
+        keys = (keys + rounds[:, None, None] * cycle).reshape(-1, len(cycle))
+    keys += (lag or 0) * cycle
+    return interpolate(phase, keys[:, 0], keys[:, 1:])
+
+
+def interpolate(at: Array, times: Array, values: Array) -> Array:
+    """A smooth curve through (keys, n) values. It never overshoots, so a planted foot stays put.
+
+    >>> interpolate(np.array([0.5, 1.5, 9]), np.arange(3), np.array([[0.0], [4], [4]])).ravel()
+    array([2., 4., 4.])
+    """
+    spans = np.diff(times)[:, None]
+    slopes = np.diff(values, axis=0) / spans
+    agreement = slopes[:-1] * slopes[1:]
+    tangents = np.zeros_like(values)  # flat at the ends, and wherever the curve turns or rests
+    np.divide(2 * agreement, slopes[:-1] + slopes[1:], out=tangents[1:-1], where=agreement > 0)
+    n = np.searchsorted(times[1:-1], at)
+    s = np.clip((at - times[n])[:, None] / spans[n], 0, 1)
+    bulge = (1 - s) * (tangents[n] - slopes[n]) - s * (tangents[n + 1] - slopes[n])
+    return values[n] + s * spans[n] * (slopes[n] + (1 - s) * bulge)

@@ -1,5 +1,6 @@
 """The four studio sets: who does what, where, and in front of which camera."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from numbers import Integral
@@ -32,7 +33,7 @@ def load(
     seed : int
         Another seed gives other people, under other names, in other scenes.
     actors, takes : int
-        How many. Asking for more adds clips and changes none of the others' pictures.
+        How many. Asking for more adds clips, and changes no other clip's pictures.
 
     >>> load("studio")
     studio (synthetic): 90 clips, 10 actions, 9 actors
@@ -49,27 +50,30 @@ def load(
 
     people = [Actor(name, f"actor{n + 1}" + f"s{seed}" * bool(seed)) for n in range(actors)]
     trained = round(actors * (1 - plan.get("tested", 0)))
-    clips = []
-    for first, view in product(range(0, actors, together), plan["views"]):
-        cast = people[first : first + together]
-        names = tuple(actor.name for actor in cast)
+    clips: list[Clip] = []
+    for first in range(0, actors, together):
         split = ("train" if first < trained else "test") if "tested" in plan else None
-        scene = _scene(
-            plan, view, chance(name, seed, *(() if "at_once" in plan else (names, view)))
-        )
-        for label, take in product(plan["actions"], range(1, takes + 1)):
-            key = (name, names, label, take, None if "at_once" in plan else view.get("name"))
-            shot = _shot(plan, view, scene, cast, plan["actions"][label], chance(*key))
-            words = [
-                "+".join(names),
-                label,
-                view.get("name"),
-                max(takes, plan["takes"]) > 1 and f"take{take}",
-            ]
-            title = "_".join(word for word in words if word)
-            shot = replace(shot, seed=int(chance(*key, view.get("name")).integers(2**31)))
-            clips.append(Clip(shot, title, label, names, take, view.get("name"), split))
+        clips += _film(name, seed, people[first : first + together], takes, split)
     return Dataset(tuple(clips), name, synthetic=True)
+
+
+def _film(name: str, seed: int, cast: list[Actor], takes: int, split: str | None) -> Iterator[Clip]:
+    """Every clip of one actor, or of one pair."""
+    plan, names = SETS[name], tuple(actor.name for actor in cast)
+    at_once = plan.get("at_once", False)
+    for view in plan["views"]:
+        camera = view.get("name")
+        session = seed if at_once else (names, camera)
+        scene = _scene(plan, view, chance(name, session))
+        for label, take in product(plan["actions"], range(1, takes + 1)):
+            key = (name, session, names, label, take)
+            roles, seconds = _direct(plan, view, cast, plan["actions"][label], chance(*key))
+            handling = int(chance(*key, camera).integers(2**31))
+            pan, zoom = 0 if at_once else 5, view.get("zoom", 0)
+            shot = Shot(roles, scene, round(seconds * FPS), handling, pan, zoom)
+            numbered = take > 1 or plan["takes"] > 1
+            words = ["+".join(names), label, camera, f"take{take}" * numbered]
+            yield Clip(shot, "_".join(filter(None, words)), label, names, take, camera, split)
 
 
 def _whole(name: str, value: Any, least: int) -> int:
@@ -93,47 +97,39 @@ def _scene(plan: Table, view: Table, random: np.random.Generator) -> Scene:
     return Scene(view["place"], seed, camera)
 
 
-def _shot(
-    plan: Table,
-    view: Table,
-    scene: Scene,
-    cast: list[Actor],
-    motion: str,
-    random: np.random.Generator,
-) -> Shot:
-    """Choose the place, direction, pace and length of one take."""
+def _direct(
+    plan: Table, view: Table, cast: list[Actor], motion: str, random: np.random.Generator
+) -> tuple[tuple[Role, ...], float]:
+    """Choose the place, direction and pace of one take. Returns its roles and its seconds."""
     table, lead = MOTIONS[motion], cast[0]
     travels, meets = "travel" in table, "apart" in table
     rate = lead.tempo(motion) * random.uniform(0.95, 1.05) / table["seconds"]
     x, z = (random.uniform(-1, 1, 2) * plan["roam"] * (0.2 if travels else 1, 1)).tolist()
-    backwards = bool(random.integers(2))
-    facing = 0 if "at_once" in plan else table.get("facing", 0)
-    heading = facing + plan["veer"] * random.uniform(-1, 1) * (0.5 if travels else 1)
-    if backwards and "at_once" not in plan:
-        heading = 180 - heading
+    heading = plan["veer"] * random.uniform(-1, 1) * (0.5 if travels else 1)
+    leftwards = bool(random.integers(2))
+    if "at_once" not in plan:
+        heading += table.get("facing", 180 * leftwards)
 
     if travels:
         manner = lead.manner(motion)
         seconds = plan["path"] / (rate * max(table["travel"]) * manner.stride * manner.size)
     else:
-        seconds = random.uniform(2.2, 3) if table.get("repeats") else random.uniform(1, 1.1) / rate
+        seconds = random.uniform(2.2, 3) if "repeats" in table else random.uniform(1, 1.1) / rate
 
-    roles = []
+    roles, seed = [], int(random.integers(2**31))
     for n, actor in enumerate(cast):
-        beside = 0 if meets else (n - (len(cast) - 1) / 2) * random.uniform(1.3, 1.6)
-        place = (x + beside * 0.55, z + beside * 0.4) if travels else (x + beside, z)
-        left_handed = not meets and chance(actor, "hand").random() < 0.15
-        start = random.random() if table.get("repeats") else (1 - rate * seconds) / 2
-        own_rate = (
-            rate * actor.tempo(motion) / lead.tempo(motion) if not (meets or travels) else rate
+        mirrored = leftwards if travels else actor.left_handed
+        start = random.random() if "repeats" in table else (1 - rate * seconds) / 2
+        role = Role(
+            actor, motion, view.get("outfit", 0), (x, z), heading, mirrored, start, rate, seed
         )
-        seed = roles[0].seed if meets and n else int(random.integers(2**31))
-        mirrored = backwards if travels else left_handed
-        turned = heading + 180 * n * meets
-        roles.append(
-            Role(
-                actor, motion, view.get("outfit", 0), place, turned, mirrored, start, own_rate, seed
-            )
-        )
-    pan = 0 if "at_once" in plan else 5
-    return Shot(tuple(roles), scene, round(seconds * FPS), 0, pan, view.get("zoom", 0))
+        beside = (n - (len(cast) - 1) / 2) * random.uniform(1.3, 1.6)
+        if meets:
+            role = replace(role, heading=heading + 180 * n, mirrored=False)
+        elif travels:
+            role = replace(role, place=(x + 0.55 * beside, z + 0.4 * beside))
+        else:
+            own_rate = rate * actor.tempo(motion) / lead.tempo(motion)
+            role = replace(role, place=(x + beside, z), rate=own_rate, seed=seed + n)
+        roles.append(role)
+    return tuple(roles), seconds
