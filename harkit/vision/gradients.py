@@ -1,0 +1,93 @@
+"""Gradients of grey (time, height, width) pictures, and their histograms. See lesson 04."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from harkit.arrays import Array
+from harkit.vision.blocks import block_numbers
+
+
+class Gradient(NamedTuple):
+    """How fast brightness grows to the right and downwards."""
+
+    x: Array
+    y: Array
+
+    @property
+    def magnitude(self) -> Array:
+        return cv2.magnitude(_tall(self.x), _tall(self.y)).reshape(self.x.shape)
+
+    @property
+    def direction(self) -> Array:
+        """Radians from 0 to 2 pi, clockwise from the right, to within 0.01 degrees."""
+        return cv2.phase(_tall(self.x), _tall(self.y)).reshape(self.x.shape)
+
+
+def gradient(pictures: Array) -> Gradient:
+    """Backward differences: each pixel less its left, and less its upper, neighbour.
+
+    >>> gradient(np.array([[1, 4, 4], [1, 4, 9]])).x
+    array([[0., 3., 0.],
+           [0., 3., 5.]], dtype=float32)
+    """
+    pictures = np.asarray(pictures, np.float32)
+    x, y = np.zeros_like(pictures), np.zeros_like(pictures)
+    np.subtract(pictures[..., 1:], pictures[..., :-1], out=x[..., 1:])
+    np.subtract(pictures[..., 1:, :], pictures[..., :-1, :], out=y[..., 1:, :])
+    return Gradient(x, y)
+
+
+def second_order(pictures: Array) -> Gradient:
+    """The gradient of the gradient's magnitude.
+
+    Its own magnitude is the L of Raju et al. (2021), equation 4, which they call the Laplacian.
+    """
+    return gradient(gradient(pictures).magnitude)
+
+
+def laplacian(pictures: Array) -> Array:
+    """The true Laplacian: the second difference across plus the second difference down."""
+    edge = cv2.BORDER_REPLICATE
+    return np.stack([cv2.Laplacian(np.float32(p), -1, borderType=edge) for p in pictures])
+
+
+def level_histograms(pictures: Array, blocks: int, bins: int = 256) -> Array:
+    """(time, blocks, blocks, bins): the share of each block's pixels at each grey level.
+
+    Values are rounded, and any above 255 count as 255. Raju et al. (2021), equation 5.
+
+    >>> level_histograms(np.array([[[0, 0], [0, 200]]], np.uint8), blocks=1, bins=2)
+    array([[[[0.75, 0.25]]]], dtype=float32)
+    """
+    where = block_numbers(pictures.shape, blocks).astype(np.uint8)
+    sizes, ranges = [blocks**2, bins], [0, blocks**2, 0, 256]
+    counts = np.stack([
+        cv2.calcHist([where, cv2.convertScaleAbs(picture)], [0, 1], None, sizes, ranges)
+        for picture in pictures
+    ]).reshape(-1, blocks, blocks, bins)  # fmt: skip
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
+
+
+def orientation_histograms(slope: Gradient, blocks: int, bins: int = 8) -> Array:
+    """(time, blocks, blocks, bins): the gradient magnitude in each block at each orientation.
+
+    Bin 0 is centred on vertical edges. Opposite directions share a bin, so dark on light is the
+    same as light on dark. Dalal and Triggs (2005).
+
+    >>> stripes = np.tile([0, 9, 0, 9], (1, 4, 1))
+    >>> orientation_histograms(gradient(stripes), blocks=1, bins=4)
+    array([[[[108.,   0.,   0.,   0.]]]], dtype=float32)
+    """
+    count, size = len(slope.x), blocks**2 * bins
+    nearest = (slope.direction * (bins / np.pi) + 0.5).astype(np.uint8) % bins
+    slots = np.arange(count)[:, None, None] * size + block_numbers(slope.x.shape, blocks) * bins
+    slots += nearest
+    sums = np.bincount(slots.ravel(), slope.magnitude.ravel(), count * size)
+    return sums.astype(np.float32).reshape(count, blocks, blocks, bins)
+
+
+def _tall(pictures: Array) -> Array:
+    """Many pictures as one, for a single call to OpenCV."""
+    return pictures.reshape(-1, pictures.shape[-1])

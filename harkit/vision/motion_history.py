@@ -1,0 +1,27 @@
+"""What changed between frames, and how long ago. Explained in lesson 04."""
+
+import cv2
+import numpy as np
+
+from harkit.arrays import Array
+
+
+def differences(grey: Array, gap: int = 1) -> Array:
+    """How much each uint8 picture differs from the one `gap` frames earlier (or from the first)."""
+    earlier = grey[np.maximum(np.arange(len(grey)) - gap, 0)]
+    width = grey.shape[-1]
+    return cv2.absdiff(grey.reshape(-1, width), earlier.reshape(-1, width)).reshape(grey.shape)
+
+
+def motion_history(moving: Array, duration: int) -> Array:
+    """For each frame, 1 where a pixel is moving, fading to 0 over `duration` frames of rest.
+
+    Bobick and Davis (2001).
+
+    >>> motion_history(np.eye(3, dtype=bool)[:, None], duration=4)[-1]
+    array([[0.5 , 0.75, 1.  ]], dtype=float32)
+    """
+    history = moving.astype(np.float32)
+    for time in range(1, len(history)):
+        np.maximum(history[time], history[time - 1] - 1 / duration, out=history[time])
+    return history

@@ -1,0 +1,118 @@
+"""Two-dimensional wavelet transforms of a picture or a whole clip. Explained in lesson 05."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from harkit.arrays import Array
+from harkit.errors import choose
+from harkit.vision.filter_banks import complex_bank, dual_tree_bank, real_bank
+
+Wavelet = Literal["complex", "real", "dual tree"]
+BANKS = {"complex": complex_bank, "real": real_bank, "dual tree": dual_tree_bank}
+STRIP = 8  # rows of a bank that are multiplied at once
+
+
+class Pyramid(NamedTuple):
+    """What is left after the last level (LL), and each level's (..., bands, height, width) detail.
+
+    The bands are LH, HL and HH, which answer to horizontal, vertical and diagonal edges.
+    The dual tree has two of each, leaning opposite ways: LH, HL, HH, and then their partners.
+    """
+
+    smooth: Array
+    details: list[Array]
+
+
+def transform(
+    pictures: Array, levels: int, *, wavelet: Wavelet = "complex", length: int = 6
+) -> Pyramid:
+    """Split (..., height, width) pictures into detail at `levels` scales, finest first.
+
+    Both sides must be multiples of 2 ** levels. The work is in float64 only if the pictures are.
+
+    >>> [bands.shape for bands in transform(np.zeros((25, 32, 16)), 2).details]
+    [(25, 3, 16, 8), (25, 3, 8, 4)]
+    """
+    if any(side % 2**levels for side in pictures.shape[-2:]):
+        raise ValueError(f"{levels} levels need sides that are multiples of {2**levels}.")
+    smooth, details = pictures.astype(np.result_type(pictures, np.float32), copy=False), []
+    for level in range(1, levels + 1):
+        down = _filter_columns(smooth, wavelet, level, length)
+        both = _filter_columns(down.mT, wavelet, level, length).mT
+        smooth, *three = _quarters(both)
+        bands = np.stack(three, axis=-3)
+        details.append(_join_trees(bands) if wavelet == "dual tree" else bands)
+    return Pyramid(smooth, details)
+
+
+def inverse(pyramid: Pyramid, *, wavelet: Wavelet = "complex", length: int = 6) -> Array:
+    """The real pictures that a pyramid describes.
+
+    >>> picture = np.arange(64.0).reshape(8, 8)
+    >>> np.allclose(inverse(transform(picture, 3)), picture)
+    True
+    """
+    smooth = pyramid.smooth
+    for level, bands in reversed(list(enumerate(pyramid.details, 1))):
+        LH, HL, HH = np.moveaxis(_part_trees(bands) if wavelet == "dual tree" else bands, -3, 0)
+        growth = 1 if (wavelet, level) == ("dual tree", 1) else 2
+        down, across = (_undo(wavelet, side * growth, level, length) for side in LH.shape[-2:])
+        smooth = down @ np.block([[smooth, HL], [LH, HH]]) @ across.T
+    return smooth.real
+
+
+def energies(pyramid: Pyramid) -> Array:
+    """(..., levels, bands): the sum of squared magnitudes in each band."""
+    return np.stack([(abs(bands) ** 2).sum(axis=(-2, -1)) for bands in pyramid.details], axis=-2)
+
+
+def _filter_columns(pictures: Array, wavelet: Wavelet, level: int, length: int) -> Array:
+    """bank @ pictures, a strip at a time, which skips the zeros that fill most of a bank."""
+    strips = _strips(wavelet, pictures.shape[-2], level, length, pictures.real.dtype == np.float32)
+    return np.concatenate([weights @ pictures[..., used, :] for weights, used in strips], axis=-2)
+
+
+@lru_cache(maxsize=128)
+def _strips(
+    wavelet: Wavelet, size: int, level: int, length: int, single: bool
+) -> list[tuple[Array, Array | slice]]:
+    bank = choose("wavelet", wavelet, BANKS)(size, level, length)
+    if single:
+        bank = bank.astype(np.complex64 if np.iscomplexobj(bank) else np.float32)
+    if size <= 64:
+        return [(bank, slice(None))]
+    strips = []
+    for rows in np.array_split(bank, len(bank) // STRIP):
+        used = np.flatnonzero(rows.any(axis=0))
+        in_a_run = used[-1] - used[0] < len(used)  # then a slice saves a copy
+        strips.append((rows[:, used], slice(used[0], used[-1] + 1) if in_a_run else used))
+    return strips
+
+
+@lru_cache(maxsize=32)
+def _undo(wavelet: Wavelet, size: int, level: int, length: int) -> Array:
+    """For an orthogonal bank this is just the conjugate transpose."""
+    return np.linalg.pinv(BANKS[wavelet](size, level, length))
+
+
+def _quarters(both: Array) -> tuple[Array, Array, Array, Array]:
+    h, w = both.shape[-2] // 2, both.shape[-1] // 2
+    return both[..., :h, :w], both[..., h:, :w], both[..., :h, w:], both[..., h:, w:]
+
+
+def _join_trees(bands: Array) -> Array:
+    """Each 2x2 of real outputs, one from each pairing of trees, makes two complex coefficients."""
+    p = bands[..., ::2, ::2] + 1j * bands[..., ::2, 1::2]
+    q = bands[..., 1::2, 1::2] - 1j * bands[..., 1::2, ::2]
+    return np.concatenate([p - q, p + q], axis=-3) * 0.5**0.5
+
+
+def _part_trees(bands: Array) -> Array:
+    first, second = np.split(bands * 0.5**0.5, 2, axis=-3)
+    p, q = second + first, second - first
+    real = np.empty((*p.shape[:-2], 2 * p.shape[-2], 2 * p.shape[-1]))
+    real[..., ::2, ::2], real[..., ::2, 1::2] = p.real, p.imag
+    real[..., 1::2, 1::2], real[..., 1::2, ::2] = q.real, -q.imag
+    return real
