@@ -9,18 +9,27 @@ from typing import Any
 
 from harkit import cache
 from harkit.clips.dataset import Dataset
-from harkit.datasets import weizmann
+from harkit.datasets import casia, ixmas, kth, ut_interaction, weizmann
 from harkit.datasets.download import download
 from harkit.errors import HarkitError, choose
 
 STUDIO = ("studio", "studio-gaits", "studio-pairs", "studio-views")
 # Each module has `load(folder) -> Dataset`, and `DOWNLOADS` or else a `HOW_TO_GET` sentence.
-PUBLIC: dict[str, ModuleType] = {"weizmann": weizmann}
+PUBLIC: dict[str, ModuleType] = {
+    "weizmann": weizmann,
+    "kth": kth,
+    "ut-interaction": ut_interaction,
+    "ut-interaction-2": ut_interaction,
+    "casia": casia,
+    "ixmas": ixmas,
+}
+# A part that is scored alone shares its data set's folder: name -> (data set, loader's options).
+PARTS = {"ut-interaction-2": ("ut-interaction", {"part": 2})}
 
 
 def folder_of(name: str) -> Path:
     """Where a public data set lives."""
-    return cache.user_folder("HARKIT_DATA", "data") / name
+    return cache.user_folder("HARKIT_DATA", "data") / PARTS.get(name, (name,))[0]
 
 
 def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
@@ -44,9 +53,10 @@ def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
 
         clips = _call(sets.load, name, options, use_masks)
     elif name in PUBLIC:
-        clips = _call(PUBLIC[str(name)].load, folder_of(str(name)), options, use_masks)
+        clips = _load_public(str(name), options, use_masks)
         if not clips:
-            raise HarkitError(f"{name} is not in {folder_of(str(name))}. {_how_to_get(str(name))}")
+            absence = f"{name} is not in {folder_of(str(name))}."
+            raise HarkitError(" ".join([absence, *clips.notes, _how_to_get(str(name))]))
     else:
         raise HarkitError(
             f"{name} is neither a folder nor a data set. Give the path of a folder of videos, "
@@ -61,7 +71,7 @@ def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
 
 def available() -> list[str]:
     """The data sets that can be loaded now."""
-    return [*STUDIO, *(name for name, module in PUBLIC.items() if module.load(folder_of(name)))]
+    return [*STUDIO, *(name for name in PUBLIC if _load_public(name, {}, False))]
 
 
 def fetch(name: str) -> Path:
@@ -73,6 +83,11 @@ def fetch(name: str) -> Path:
         raise HarkitError(f"{name} cannot be downloaded by harkit. {_how_to_get(name)}")
     download(module.DOWNLOADS, folder_of(name))
     return folder_of(name)
+
+
+def _load_public(name: str, options: dict[str, Any], use_masks: bool) -> Dataset:
+    part = PARTS[name][1] if name in PARTS else {}
+    return _call(PUBLIC[name].load, folder_of(name), options | part, use_masks)
 
 
 def _how_to_get(name: str) -> str:
