@@ -1,0 +1,80 @@
+"""Small charts that the browser draws from numbers, far sooner than matplotlib could."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from harkit.arrays import Array
+from harkit.errors import HarkitError, choose
+
+
+@dataclass
+class Chart:
+    """A chart beside the player's panels.
+
+    Parameters
+    ----------
+    kind : "lines", "bars" or "scatter"
+    values : dict of name -> array, or one array
+        (n,) heights, or (n, 2) points to scatter. With one more axis in front, for time, the
+        chart moves with the player.
+    x : (n,) numbers, or names for bars
+    limits : (lowest, highest) of the values' axis
+    marks : dict of name -> position
+        Dashed upright lines, such as a threshold on a histogram.
+    """
+
+    kind: Literal["lines", "bars", "scatter"]
+    values: Any
+    _: KW_ONLY
+    x: Any = None
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    limits: tuple[float, float] | None = None
+    marks: Mapping[str, float] | None = None
+
+    def describe(self) -> dict[str, Any]:
+        axes = choose("kind of chart", self.kind, {"lines": 1, "bars": 1, "scatter": 2})
+        sets = []
+        for name, values in named(self.values).items():
+            array = numbers(name or self.title or "chart", values)
+            array = array[None] if array.ndim == axes else array
+            if array.ndim != axes + 1 or (axes == 2 and array.shape[2] != 2):
+                wanted = "(n, 2) or (time, n, 2)" if axes == 2 else "(n,) or (time, n)"
+                raise HarkitError(
+                    f"Chart values {name!r} have shape {np.shape(values)}. Give {wanted}."
+                )
+            if self.x is not None and len(self.x) != array.shape[1]:
+                raise HarkitError(
+                    f"The chart has {len(self.x)} x but {array.shape[1]} values. Give one each."
+                )
+            sets.append({"name": name, "steps": len(array), "data": array.tobytes()})
+        return {
+            "kind": self.kind,
+            "sets": sets,
+            "x": None if self.x is None else np.asarray(self.x).tolist(),
+            "title": self.title,
+            "xLabel": self.x_label,
+            "yLabel": self.y_label,
+            "limits": None if self.limits is None else [float(end) for end in self.limits],
+            "marks": {name: float(place) for name, place in (self.marks or {}).items()},
+        }
+
+
+def is_table(values: Any) -> bool:
+    return isinstance(values, Mapping) or hasattr(values, "columns")
+
+
+def named(values: Any) -> dict[str, Any]:
+    """The entries of a dict, the columns of a DataFrame, or one nameless array."""
+    return {str(name): each for name, each in values.items()} if is_table(values) else {"": values}
+
+
+def numbers(name: str, values: Any) -> Array:
+    try:
+        return np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        raise HarkitError(f"{name!r} must be an array of numbers, with NaN for gaps.") from None

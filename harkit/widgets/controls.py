@@ -1,0 +1,44 @@
+"""From an annotated parameter to the ipywidget that sets it."""
+
+from math import floor, log10
+from typing import Any
+
+import ipywidgets as widgets
+
+from harkit.methods.settings import Setting
+
+
+def control_for(setting: Setting, value: Any = None) -> widgets.ValueWidget | None:
+    """A labelled control that starts at `value` or the default; None if no control would suit.
+
+    >>> from harkit.methods.settings import Control
+    >>> control_for(Setting("window", 14, int, (), Control("Window (frames)", 4, 30)))
+    IntSlider(value=14, description='Window (frames)', max=30, min=4, ...)
+    """
+    label, low, high, step = (getattr(setting.control, n) for n in ("label", "low", "high", "step"))
+    common = {
+        "value": setting.default if value is None else value,
+        "description": label,
+        "style": {"description_width": "initial"},
+    }
+    if setting.choices:
+        return widgets.Dropdown(options=[(str(each), each) for each in setting.choices], **common)
+    if setting.kind is bool:
+        return widgets.Checkbox(indent=False, **common)
+    if setting.kind is str:
+        return widgets.Text(continuous_update=False, **common)
+    if setting.kind not in (int, float) or common["value"] is None:
+        return None
+    if low is None or high is None:
+        return (widgets.IntText if setting.kind is int else widgets.FloatText)(**common)
+    if setting.kind is int:
+        return widgets.IntSlider(min=low, max=high, step=step or 1, **common)
+    if setting.control.log:
+        return widgets.FloatLogSlider(
+            min=log10(low), max=log10(high), step=0.1, readout_format=".2g", **common
+        )
+    step = step or 10.0 ** floor(log10((high - low) / 20))
+    decimals = len(f"{step:.8f}".rstrip("0").partition(".")[2])
+    return widgets.FloatSlider(
+        min=low, max=high, step=step, readout_format=f".{decimals}f", **common
+    )

@@ -1,0 +1,157 @@
+"""An explorer: a function from a clip and some settings to panels, with a control per setting."""
+
+import html
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from functools import update_wrapper
+from typing import Any
+
+import ipywidgets as widgets
+
+from harkit.clips.clip import Clip
+from harkit.clips.dataset import Dataset
+from harkit.errors import HarkitError, choose
+from harkit.methods.settings import settings_of
+from harkit.widgets.controls import control_for
+from harkit.widgets.panel import ClipPanel
+from harkit.widgets.player import Click, Player, with_preview
+from harkit.widgets.scene import Scene
+
+View = Callable[..., Mapping[str, Any]]
+
+
+class Explorer(widgets.VBox):
+    """Controls above a player, which shows `view(clip, **settings)` afresh when one moves.
+
+    Parameters
+    ----------
+    view : function
+        Returns keywords for `harkit.show`. Each parameter that has a default gets a control. One
+        named `click` gets the chosen pixel, and one named `clips` the whole data set.
+    clips : Clip, Dataset or list of clips
+    clip : Clip or its name, optional
+        The one to start with.
+    **start
+        Other values for the controls to start at.
+
+    Attributes
+    ----------
+    controls : dict of name -> ipywidget
+    error : Exception or None
+        What went wrong when a control last moved. A failure at the start is raised instead.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        clips: Clip | Iterable[Clip],
+        /,
+        clip: Clip | str | None = None,
+        **start: Any,
+    ) -> None:
+        self.view, self.clips = view, Dataset.of([clips] if isinstance(clips, Clip) else clips)
+        self.error: Exception | None = None
+        self._wanted = inspect.signature(view).parameters
+        self._click: Click | None = start.pop("click", None)
+        self.controls = self._make_controls(clip, start)
+
+        scene = Scene(self.clip, **self._panels())
+        self.player = Player(scene, frame=scene.length // 2 if scene.length < 750 else 0)
+        if self._click:
+            self.player.mark(self._click)
+            self.player.on_click(self._clicked)
+        for control in self.controls.values():
+            control.observe(self._refresh, "value")
+        self._problem = widgets.HTML(layout={"display": "none"})
+        bar = widgets.Box(list(self.controls.values()), _dom_classes=["hk-controls"])
+        parts = [bar] * bool(self.controls) + [self._problem, self.player]
+        super().__init__(parts, _dom_classes=["hk-explorer"])
+
+    @property
+    def clip(self) -> Clip:
+        """The clip on show."""
+        return self.clips[self.controls["clip"].value if "clip" in self.controls else 0]
+
+    def _make_controls(self, clip: Clip | str | None, start: dict[str, Any]) -> dict[str, Any]:
+        settings = {
+            name: each
+            for name, each in settings_of(self.view).items()
+            if name not in ("click", "clips")
+        }
+        for name, value in start.items():
+            choose("setting", name, settings).check(value)
+        controls = {name: control_for(each, start.get(name)) for name, each in settings.items()}
+        self._fixed = {name: value for name, value in start.items() if controls[name] is None}
+        names = [each.name for each in self.clips]
+        wanted = clip.name if isinstance(clip, Clip) else clip or names[0]
+        first = choose("clip", wanted, {name: names.index(name) for name in names})
+        if len(names) > 1:
+            chooser = widgets.Dropdown(
+                options=[(name, n) for n, name in enumerate(names)], value=first, description="Clip"
+            )
+            controls = {"clip": chooser} | controls
+        return {name: control for name, control in controls.items() if control is not None}
+
+    def _panels(self) -> Mapping[str, Any]:
+        values = {name: each.value for name, each in self.controls.items() if name != "clip"}
+        if "clips" in self._wanted:
+            values["clips"] = self.clips
+        if "click" in self._wanted:
+            if self._click is None:
+                video = ClipPanel(self.clip.name, self.clip)
+                self._click = Click(
+                    video.title, video.length // 2, video.width // 2, video.height // 2
+                )
+            values["click"] = self._click
+        panels = self.view(self.clip, **values, **self._fixed)
+        if not isinstance(panels, Mapping):
+            raise HarkitError("An explorer's function returns a dict, such as {'edges': array}.")
+        return panels
+
+    def _clicked(self, click: Click) -> None:
+        self._click = click
+        self._refresh()
+
+    def _refresh(self, change: Any = None) -> None:
+        # No queue builds up here: while this runs, the browser keeps only a control's last value.
+        if change and change.owner is self.controls.get("clip"):
+            self._click = None  # it may lie outside the new clip
+        try:
+            self.player.update(self.clip, **self._panels())
+        except Exception as error:  # in a callback it would vanish into JupyterLab's log
+            self._report(error)
+        else:
+            self._report(None)
+        if self._click:
+            self.player.mark(self._click)
+
+    def _report(self, error: Exception | None) -> None:
+        self.error = error
+        words = str(error)
+        if not isinstance(error, HarkitError):
+            words = f"These settings did not work ({type(error).__name__}: {error})."
+        notice = f'<div class="hk-problem" role="alert">{html.escape(words)}</div>'
+        self._problem.value = notice if error else ""
+        self._problem.layout.display = None if error else "none"
+        (self.add_class if error else self.remove_class)("hk-failed")
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return with_preview(self, self.player.scene)
+
+
+def explorer(view: View) -> Callable[..., Explorer]:
+    """Decorate `view(clip, settings...)`; calling it with clips then opens an `Explorer`.
+
+    >>> from typing import Annotated
+    >>> import harkit
+    >>> @explorer
+    ... def bright(clip, level: Annotated[int, harkit.Control("Grey level", 0, 255)] = 128):
+    ...     return {"bright": clip.grey > level}
+    >>> list(bright(harkit.load("studio"), level=90).controls)
+    ['clip', 'level']
+    """
+
+    def start(clips: Clip | Iterable[Clip], /, **values: Any) -> Explorer:
+        return Explorer(view, clips, **values)
+
+    return update_wrapper(start, view)

@@ -1,0 +1,177 @@
+"""Everything that the player shows, sorted out from the keywords of `harkit.show`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harkit.arrays import Array
+from harkit.clips.clip import Clip
+from harkit.clips.dataset import Dataset
+from harkit.clips.footage import FPS
+from harkit.errors import HarkitError, choose
+from harkit.plots.colours import CYCLE, OVER_VIDEO
+from harkit.widgets.chart import Chart, is_table, named, numbers
+from harkit.widgets.panel import ClipPanel, Panel
+
+MOST_CLIPS = 12
+MOST_PANELS = 24
+SHAPES = {
+    "box": ("left", "top", "width", "height"),
+    "track": ("x", "y"),
+    "ellipse": ("x", "y", "half-length", "half-width", "angle in radians"),
+}
+
+
+class Overlay(NamedTuple):
+    shape: str
+    name: str
+    colour: str
+    values: Array  # (time, numbers); a single row stays for the whole clip
+
+
+class Scene:
+    """Panels, overlays, series and a chart on one timeline. `harkit.show` explains the keywords."""
+
+    def __init__(self, subject: Any, /, **keywords: Any) -> None:
+        given = {name: value for name, value in keywords.items() if value is not None}
+        self.note = str(given.pop("note", ""))
+        self.chart: Chart | None = given.pop("chart", None)
+        colours, self.limits = given.pop("colours", {}), given.pop("limits", {})
+        self.series = _strips(given.pop("series", {}))
+        drawn = [
+            (shape, name, values)
+            for shape in ("contour", *SHAPES)
+            for name, values in named(given.pop(shape, {})).items()
+            if values is not None
+        ]
+
+        self.panels = self._subject_panels(subject, given.pop("captions", None))
+        self.name = subject.name if isinstance(subject, Clip | Dataset) else "player"
+        self.fps = self.panels[0].clip.fps if isinstance(self.panels[0], ClipPanel) else FPS
+        self.size = (self.panels[0].width, self.panels[0].height)
+        timeline = list(self.panels)
+        if "video" in keywords:  # replaced, or left out by None
+            self.panels.clear()
+        for name in [*colours, *self.limits]:
+            choose("panel or series", name, dict.fromkeys([*keywords, *self.series]))
+        for name, values in given.items():
+            title = name.replace("_", " ")
+            if isinstance(values, Clip):
+                self.panels.append(ClipPanel(name, values, repeats=True))
+            else:
+                self.panels.append(Panel(title, values, colours.get(name), self.limits.get(name)))
+
+        self.contours: list[tuple[Panel, str]] = []
+        self.overlays: list[Overlay] = []
+        for n, (shape, name, values) in enumerate(drawn):
+            colour = OVER_VIDEO[n % len(OVER_VIDEO)]
+            if shape == "contour":
+                self.contours.append((self._contour(name or shape, values), colour))
+            else:
+                self.overlays.append(Overlay(shape, name or shape, colour, _rows(shape, values)))
+        self.length = max(panel.length for panel in timeline)
+        self._check()
+
+    @property
+    def layers(self) -> list[Panel]:
+        """All that has pixels to send."""
+        return [*self.panels, *(panel for panel, _ in self.contours)]
+
+    def describe(self) -> dict[str, Any]:
+        """The scene for the browser, without the pixels."""
+        strips = [
+            Chart("lines", lines, title=title, limits=self.limits.get(title)).describe()
+            for title, lines in self.series.items()
+        ]
+        return {
+            "length": self.length,
+            "fps": self.fps,
+            "size": self.size,
+            "panels": [panel.describe() for panel in self.panels],
+            "contours": [panel.describe() | {"colour": colour} for panel, colour in self.contours],
+            "overlays": [
+                each._asdict() | {"values": each.values.tobytes()} for each in self.overlays
+            ],
+            "series": strips,
+            "chart": self.chart and self.chart.describe(),
+            "note": self.note,
+            "cycle": CYCLE,
+        }
+
+    def _subject_panels(self, subject: Any, captions: Sequence[str] | None) -> list[Panel]:
+        if isinstance(subject, Clip):
+            return [ClipPanel(subject.name, subject)]
+        if isinstance(subject, np.ndarray):
+            return [Panel("video", subject)]
+        clips = Dataset.of(subject)
+        if captions is None:
+            shown = clips.sample(MOST_CLIPS)
+            captions = [_caption(clip) for clip in shown]
+        elif len(captions) == len(clips):
+            shown = clips[:MOST_CLIPS]
+        else:
+            raise HarkitError(
+                f"There are {len(captions)} captions for {len(clips)} clips. Give one each."
+            )
+        if len(shown) < len(clips):
+            self.note = f"Showing {len(shown)} of {len(clips)} clips. {self.note}"
+        pairs = zip(captions, shown, strict=False)
+        return [ClipPanel(str(caption), clip, repeats=True) for caption, clip in pairs]
+
+    def _contour(self, name: str, masks: Any) -> Panel:
+        panel = Panel(name, np.asarray(masks, bool))
+        if panel.kind != "mask" or (panel.width, panel.height) != self.size:
+            wanted = f"(time, {self.size[1]}, {self.size[0]})"
+            raise HarkitError(
+                f"{name!r} has shape {np.shape(masks)}. Give masks of shape {wanted}."
+            )
+        return panel
+
+    def _check(self) -> None:
+        if not 0 < len(self.layers) <= MOST_PANELS:
+            raise HarkitError(
+                f"The player shows 1 to {MOST_PANELS} panels, not {len(self.layers)}."
+            )
+        if not isinstance(self.chart, Chart | None):
+            raise HarkitError("chart= takes a harkit.widgets.chart.Chart.")
+        for panel in self.layers:
+            if panel.length > self.length and not panel.repeats:
+                raise HarkitError(
+                    f"{panel.title!r} has {panel.length} frames, but the clip has {self.length}. "
+                    "Give an array of the same clip, with time as its first axis."
+                )
+
+
+def _caption(clip: Clip) -> str:
+    return clip.name if (clip.label or "") in clip.name else f"{clip.name}: {clip.label}"
+
+
+def _rows(shape: str, values: Any) -> Array:
+    rows, columns = np.atleast_2d(numbers(shape, values)), SHAPES[shape]
+    if rows.shape[1:] != (len(columns),):
+        raise HarkitError(
+            f"{shape}= has shape {np.shape(values)}. Give a row per frame: {', '.join(columns)}."
+        )
+    return rows
+
+
+def _strips(series: Any) -> dict[str, dict[str, Array]]:
+    """Lines by the title of their strip. Lines that are in no group share a strip."""
+    entries = named(series)
+    groups: dict[str, Mapping[str, Any]] = {
+        name: named(each) for name, each in entries.items() if is_table(each)
+    }
+    if loose := {name: each for name, each in entries.items() if name not in groups}:
+        groups = {"": loose} | groups
+    strips = {
+        title: {name: numbers(name, each) for name, each in lines.items()}
+        for title, lines in groups.items()
+    }
+    for lines in strips.values():
+        for name, line in lines.items():
+            if line.ndim != 1:
+                raise HarkitError(
+                    f"The series {name!r} has shape {line.shape}. Give one number per frame."
+                )
+    return strips

@@ -1,0 +1,45 @@
+"""One verb for looking at things."""
+
+from importlib import import_module
+from typing import Any
+
+from harkit.widgets.player import Player
+from harkit.widgets.scene import Scene
+
+
+def show(subject: Any, /, *, autoplay: bool = False, **panels: Any) -> Any:
+    """Play a clip, several clips side by side, or an array; or look into a result.
+
+    Each keyword is one more titled panel: a clip, a single picture, or an array with time as its
+    first axis, which may end before the clip does. `video=None` leaves the clip's own panel out.
+    These keywords are reserved:
+
+    Parameters
+    ----------
+    box : (time, 4) left, top, width, height
+    track : (time, 2) x, y
+    ellipse : (time, 5) x, y, half-length, half-width, angle in radians from x towards y
+    contour : (time, height, width) bool
+        Overlays, drawn on every panel of the clip's size. Each may be a dict of several, by name.
+    series : dict of name -> values, or a DataFrame
+        Lines under the panels, spread evenly over the clip; NaN is a gap. They share a scale. A
+        dict inside the dict gets a titled strip of its own.
+    chart : harkit.widgets.chart.Chart
+    note : str
+        A line of text.
+    colours : dict of panel -> "grey", "heat", "signed" or "cyclic"
+    limits : dict of panel or strip -> (lowest, highest)
+    captions : list of str
+        One for each of several clips.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> frames = np.zeros((10, 24, 32), np.uint8)
+    >>> player = show(frames, bright=frames > 128, series={"mean": frames.mean(axis=(1, 2))})
+    >>> [panel.title for panel in player.scene.panels]
+    ['video', 'bright']
+    """
+    if hasattr(subject, "predictions"):  # a Result; importing that class would load scikit-learn
+        return import_module("harkit.widgets.result_view").ResultView(subject)
+    return Player(Scene(subject, **panels), autoplay=autoplay)
