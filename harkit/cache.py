@@ -48,6 +48,12 @@ def in_memory(key: Hashable, compute: Callable[[], Array]) -> Array:
     return array
 
 
+def forget() -> None:
+    """Empty the cache in memory."""
+    with _lock:
+        _memory.clear()
+
+
 def on_disk(key: str | None, compute: Callable[[], Answer]) -> Answer:
     """The answer stored under a `fingerprint`, computed first if there is none."""
     if key is None:

@@ -93,6 +93,8 @@ def _measure(
         return None
     try:
         train, test = clips.select(**experiment.select), clips.select(**experiment.test)
+        if experiment.protocol != "frame":
+            train.splits(experiment.protocol)
     except HarkitError:  # a partial copy that lacks these clips
         return None
 
@@ -103,15 +105,14 @@ def _measure(
             result = evaluate(method, train, experiment.protocol)
         return _figures(result, experiment.middle)
 
-    parts = {k: v for k, v in method.get_params().items() if k not in ("name", "preset", "stages")}
     identities = [[clip.identity for clip in side] for side in (train, test)]
     how = (experiment.protocol, experiment.middle, bool(experiment.test), evaluate, _figures)
-    key = fingerprint(sorted(parts.items()), method._part("classifier"), identities, how)
+    key = method.recipe and fingerprint(method.recipe, identities, how)
     return cache.on_disk(key, run)
 
 
 def _too_few(clips: Dataset) -> bool:
-    """Whether a tested or training actor lacks so many actions that a score would mean little."""
+    """Whether the actors lack so many of their actions that a score would mean little."""
     return len({(clip.actors, clip.label) for clip in clips}) < 0.9 * len(clips.actors) * len(
         clips.labels
     )

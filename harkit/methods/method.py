@@ -1,31 +1,27 @@
 """Method: a scikit-learn classifier whose samples are clips."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import ClassifierMixin
 
 from harkit import cache
 from harkit.arrays import Array, Rows
 from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
-from harkit.errors import HarkitError, choose
+from harkit.errors import HarkitError
 from harkit.fingerprint import fingerprint
 from harkit.methods import estimators
-from harkit.methods.classifiers import CLASSIFIERS
 from harkit.methods.features import TRAINING_BYTES, Features, TrainingSet, gather, has_person
-from harkit.methods.settings import Setting, settings_of
-from harkit.methods.votes import add_up
+from harkit.methods.parts import Parts
 
 UNKNOWN = "unknown"  # the label of a clip in which the method found nobody
-PARTS = ("describe", "encoder", "classifier", "vote", "stages")
 
 
-class Method(ClassifierMixin, BaseEstimator):
+class Method(ClassifierMixin, Parts):
     """clip -> `describe` -> rows -> `encoder` -> `classifier` -> scores -> `vote` -> label.
 
     Parameters
@@ -57,29 +53,6 @@ class Method(ClassifierMixin, BaseEstimator):
     >>> Method(spread, "bayes").fit(clips).score(clips)
     1.0
     """
-
-    def __init__(
-        self,
-        describe: Callable[..., Any],
-        classifier: Any = "svm",
-        *,
-        encoder: Any = None,
-        vote: Callable[..., Array] = add_up,
-        stages: Callable[..., dict[str, Any]] | None = None,
-        mirror: bool = False,
-        name: str | None = None,
-        preset: str | None = None,
-        **settings: Any,
-    ) -> None:
-        self.describe = describe
-        self.classifier = classifier
-        self.encoder = encoder
-        self.vote = vote
-        self.stages = stages
-        self.mirror = mirror
-        self.name = name
-        self.preset = preset
-        self._given = settings
 
     def fit(self, clips: Iterable[Clip], y: Sequence[str] | None = None) -> Self:
         """Learn from clips. Their own labels are used unless `y` is given."""
@@ -121,7 +94,7 @@ class Method(ClassifierMixin, BaseEstimator):
         self, clips: Iterable[Clip], features: Features | None = None
     ) -> list[pd.DataFrame]:
         """For each clip, its scores over time: a line per row, a column per class."""
-        if not hasattr(self, "classifier_"):
+        if not self.__sklearn_is_fitted__():
             raise HarkitError("This method has not been trained. Call its fit(clips) first.")
         clips = Dataset.of(clips)
         if features is None:
@@ -132,8 +105,21 @@ class Method(ClassifierMixin, BaseEstimator):
         for clip in clips:
             batch.append(self.encode(features.of(clip)))
             if sum(rows.nbytes for rows in batch) > TRAINING_BYTES // 4:
-                tables, batch = tables + self._score_batch(batch), []
-        return tables + self._score_batch(batch)
+                tables, batch = tables + self.score_batch(batch), []
+        return tables + self.score_batch(batch)
+
+    def score_batch(self, batch: list[Rows]) -> list[pd.DataFrame]:
+        """Score many clips' encoded rows in one call, which is far quicker than a call for each."""
+        present = [has_person(rows) for rows in batch]
+        lengths = np.array([each.sum() for each in present], int)
+        scores = np.empty((0, len(self.classes_)))
+        if lengths.any():
+            rows = np.concatenate([r[p] for r, p in zip(batch, present, strict=True) if p.any()])
+            scores = estimators.class_scores(self.classifier_, rows, lengths[lengths > 0])
+        return [
+            pd.DataFrame(_with_gaps(each, where), columns=self.classes_)
+            for each, where in zip(np.split(scores, lengths.cumsum()), present, strict=False)
+        ]
 
     def clip_scores(self, row_scores: pd.DataFrame) -> Array:
         """The vote over those rows of one clip in which somebody was seen."""
@@ -175,58 +161,13 @@ class Method(ClassifierMixin, BaseEstimator):
         return [*clips, *(clip.mirrored() for clip in clips if self.mirror)]
 
     @property
-    def short_name(self) -> str:
-        return self.name or str(getattr(self.describe, "__name__", "method"))
-
-    @property
-    def title(self) -> str:
-        return f"{self.short_name} ({self.preset})" if self.preset else self.short_name
-
-    @property
     def classifies_single_rows(self) -> bool:
         """False if a fitted stage says, by asking for `lengths`, that it works on whole clips."""
         made = (self._make("encoder"), self._make("classifier"))
         return not any(estimators.wants_lengths(each) for each in made if each is not None)
 
-    @property
-    def declared(self) -> dict[str, Setting]:
-        """Every setting that the method's parts take."""
-        declared: dict[str, Setting] = {}
-        for part in map(self._part, PARTS):
-            if callable(part) and not isinstance(part, BaseEstimator):
-                declared |= {n: s for n, s in settings_of(part).items() if n not in declared}
-        return declared
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """Their values."""
-        return {name: each.default for name, each in self.declared.items()} | self._given
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        """The parts and settings as plain values, for a result to record."""
-        values = {
-            role: getattr(self, role)
-            for role in ("describe", "encoder", "classifier", "vote", "mirror")
-        }
-        return {name: _plain(value) for name, value in (values | self.settings).items()}
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return super().get_params(deep) | (self.settings if deep else self._given)
-
-    def set_params(self, **params: Any) -> Self:
-        own = {n: v for n, v in params.items() if "__" in n or n in self._get_param_names()}
-        super().set_params(**own)
-        given = {name: value for name, value in params.items() if name not in own}
-        self._check(given)
-        # A part that was replaced takes its settings with it.
-        known = self._known()
-        self._given = {name: v for name, v in (self._given | given).items() if name in known}
-        return self
-
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
-        return f"<Method {self.title}{': ' * bool(settings)}{settings}>"
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classifier_")
 
     def _encode_all(self, features: Features, clips: Sequence[Clip]) -> tuple[Any, TrainingSet]:
         if self.encoder_ is not None:
@@ -238,52 +179,6 @@ class Method(ClassifierMixin, BaseEstimator):
         self.classes_ = np.unique(training.labels)
         self.thinned_ = training.thinned
         return self
-
-    def _score_batch(self, batch: list[Rows]) -> list[pd.DataFrame]:
-        """Many clips in one call, which is far quicker than a call for each."""
-        present = [has_person(rows) for rows in batch]
-        lengths = np.array([each.sum() for each in present], int)
-        scores = np.empty((0, len(self.classes_)))
-        if lengths.any():
-            rows = np.concatenate([r[p] for r, p in zip(batch, present, strict=True) if p.any()])
-            scores = estimators.class_scores(self.classifier_, rows, lengths[lengths > 0])
-        return [
-            pd.DataFrame(_with_gaps(each, where), columns=self.classes_)
-            for each, where in zip(np.split(scores, lengths.cumsum()), present, strict=False)
-        ]
-
-    def _part(self, role: str) -> Any:
-        part = getattr(self, role)
-        return choose(role, part, CLASSIFIERS) if isinstance(part, str) else part
-
-    def _bound(self, role: str) -> partial[Any]:
-        part, settings = self._part(role), self.settings
-        return partial(part, **{name: settings[name] for name in settings_of(part)})
-
-    def _make(self, role: str) -> Any:
-        part = self._part(role)
-        if part is None or (hasattr(part, "fit") and not isinstance(part, type)):
-            return clone(part, safe=False)
-        return self._bound(role)()
-
-    def _known(self) -> dict[str, Setting]:
-        for_testing = {f"test_{n}": each for n, each in settings_of(self.describe).items()}
-        return self.declared | for_testing
-
-    def _check(self, settings: dict[str, Any]) -> None:
-        known = self._known()
-        for name, value in settings.items():
-            if name not in known:
-                choose("setting", name, dict.fromkeys([*self.declared, "classifier", "mirror"]))
-            known[name].check(value)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, str | int | float | None):
-        return value
-    return getattr(value, "__name__", None) or repr(value)
 
 
 def _with_gaps(rows: Rows, present: Array) -> Rows:

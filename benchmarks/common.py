@@ -1,0 +1,64 @@
+"""What every benchmark shares: cold caches, timing, and the table that it prints."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+from statistics import median
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from harkit import cache
+
+
+@contextmanager
+def cold():
+    """Nothing is remembered from before: no features on disk, and no frames in memory."""
+    before = os.environ.get("HARKIT_CACHE", "")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["HARKIT_CACHE"] = folder
+        cache.forget()
+        try:
+            yield
+        finally:
+            os.environ["HARKIT_CACHE"] = before
+
+
+@contextmanager
+def one_core():
+    """Hold BLAS, OpenCV and FFmpeg alike to one core (Linux)."""
+    cores, threads = os.sched_getaffinity(0), cv2.getNumThreads()
+    os.sched_setaffinity(0, {min(cores)})
+    cv2.setNumThreads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        os.sched_setaffinity(0, cores)
+        cv2.setNumThreads(threads)
+
+
+def timed(work, repeats=1):
+    """The median seconds that `work()` takes, and its last answer."""
+    seconds = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        answer = work()
+        seconds.append(time.perf_counter() - start)
+    return median(seconds), answer
+
+
+def report(what, ours, against="", theirs=None, *, faster=None, within=None, under=None, unit="s"):
+    """Print a line of the table. The target is `faster` times, `within` times, or `under` a limit."""
+    ratio = target = ""
+    met = True
+    if faster:
+        ratio, target, met = f"{theirs / ours:.1f}x faster", f"{faster}x", theirs / ours >= faster
+    elif within:
+        ratio, target, met = f"{ours / theirs:.2f}x", f"within {within}x", ours / theirs <= within
+    elif under:
+        target, met = f"{under} {unit}", ours <= under
+    other = f"{against}: {theirs:.3g} {unit}" if theirs is not None else against
+    cells = [what, f"{ours:.3g} {unit}", other, ratio, target + ("" if met else " (**missed**)")]
+    print("| " + " | ".join(cells) + " |", flush=True)

@@ -1,0 +1,131 @@
+"""The bookkeeping behind Method: its parts, and the settings that each is given."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+
+from harkit.arrays import Array
+from harkit.errors import choose
+from harkit.fingerprint import fingerprint
+from harkit.methods.classifiers import CLASSIFIERS
+from harkit.methods.settings import Setting, settings_of
+from harkit.methods.votes import add_up
+
+PARTS = ("describe", "encoder", "classifier", "vote", "stages")
+
+
+class Parts(BaseEstimator):
+    """Makes the keyword parameters of a method's functions look like scikit-learn parameters."""
+
+    def __init__(
+        self,
+        describe: Callable[..., Any],
+        classifier: Any = "svm",
+        *,
+        encoder: Any = None,
+        vote: Callable[..., Array] = add_up,
+        stages: Callable[..., dict[str, Any]] | None = None,
+        mirror: bool = False,
+        name: str | None = None,
+        preset: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self.describe = describe
+        self.classifier = classifier
+        self.encoder = encoder
+        self.vote = vote
+        self.stages = stages
+        self.mirror = mirror
+        self.name = name
+        self.preset = preset
+        self._given = settings
+
+    @property
+    def short_name(self) -> str:
+        return self.name or str(getattr(self.describe, "__name__", "method"))
+
+    @property
+    def title(self) -> str:
+        return f"{self.short_name} ({self.preset})" if self.preset else self.short_name
+
+    @property
+    def declared(self) -> dict[str, Setting]:
+        """Every setting that the method's parts take."""
+        declared: dict[str, Setting] = {}
+        for part in map(self._part, PARTS):
+            if callable(part) and not isinstance(part, BaseEstimator):
+                declared |= {n: s for n, s in settings_of(part).items() if n not in declared}
+        return declared
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Their values."""
+        return {name: each.default for name, each in self.declared.items()} | self._given
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The parts and settings as plain values, for a result to record."""
+        values = {
+            role: getattr(self, role)
+            for role in ("describe", "encoder", "classifier", "vote", "mirror")
+        }
+        return {name: _plain(value) for name, value in (values | self.settings).items()}
+
+    @property
+    def recipe(self) -> str | None:
+        """A fingerprint of everything that decides the method's answers."""
+        parts = [self._part(role) for role in PARTS if role != "stages"]
+        return fingerprint(parts, self.mirror, sorted(self.settings.items()))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return super().get_params(deep) | (self.settings if deep else self._given)
+
+    def set_params(self, **params: Any) -> Self:
+        own = {n: v for n, v in params.items() if "__" in n or n in self._get_param_names()}
+        super().set_params(**own)
+        given = {name: value for name, value in params.items() if name not in own}
+        self._check(given)
+        # A part that was replaced takes its settings with it.
+        known = self._known()
+        self._given = {name: v for name, v in (self._given | given).items() if name in known}
+        return self
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
+        return f"<Method {self.title}{': ' * bool(settings)}{settings}>"
+
+    def _part(self, role: str) -> Any:
+        part = getattr(self, role)
+        return choose(role, part, CLASSIFIERS) if isinstance(part, str) else part
+
+    def _bound(self, role: str) -> partial[Any]:
+        part, settings = self._part(role), self.settings
+        return partial(part, **{name: settings[name] for name in settings_of(part)})
+
+    def _make(self, role: str) -> Any:
+        part = self._part(role)
+        if part is None or (hasattr(part, "fit") and not isinstance(part, type)):
+            return clone(part, safe=False)
+        return self._bound(role)()
+
+    def _known(self) -> dict[str, Setting]:
+        for_testing = {f"test_{n}": each for n, each in settings_of(self.describe).items()}
+        return self.declared | for_testing
+
+    def _check(self, settings: dict[str, Any]) -> None:
+        known = self._known()
+        for name, value in settings.items():
+            if name not in known:
+                choose("setting", name, dict.fromkeys([*self.declared, "classifier", "mirror"]))
+            known[name].check(value)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, str | int | float | None):
+        return value
+    return getattr(value, "__name__", None) or repr(value)
