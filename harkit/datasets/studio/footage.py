@@ -11,8 +11,8 @@ from harkit import cache
 from harkit.arrays import Array, Frame, Masks, Track
 from harkit.clips.footage import FPS, Footage
 from harkit.datasets.studio.figure import Body, Sprite, outlines, sprites
-from harkit.datasets.studio.people import Role
-from harkit.datasets.studio.scene import Scene
+from harkit.datasets.studio.people import Actor, Role
+from harkit.datasets.studio.scene import Camera, Scene
 from harkit.datasets.studio.tables import PLACES
 
 NOISE_VALUES = 2**20
@@ -32,6 +32,9 @@ class Shot(Footage):
     seed: int
     pan: float = 0
     zoom: float = 0
+
+    # Named here so that `fingerprint` finds their code and tables, and no cached feature is stale.
+    DRAWN_BY = (Role, Actor, Scene, Camera)
 
     @property
     def synthetic(self) -> bool:
