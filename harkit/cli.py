@@ -104,6 +104,19 @@ def reproduce(
         typer.echo(f"{name}\n{stored.table(name).to_string(index=False)}\n")
 
 
+@app.command()
+def build(
+    names: Annotated[
+        list[str] | None, Argument(help="How their names start, such as 03. All, if none is given.")
+    ] = None,
+) -> None:
+    """Make lessons and student copies from their masters. An edited notebook is never replaced."""
+    from harkit.course.build import build
+
+    for path in build(names or []):
+        typer.echo(f"Built {path}")
+
+
 def _setting(text: str) -> tuple[str, Any]:
     """Read KEY=VALUE. The value is a number, true, false or none, or else text."""
     key, equals, value = text.partition("=")
