@@ -50,7 +50,7 @@ def timed(work, repeats=1):
 
 
 def report(what, ours, against="", theirs=None, *, faster=None, within=None, under=None, unit="s"):
-    """Print a line of the table. The target is `faster` times, `within` times, or `under` a limit."""
+    """Print a line of the table. The target is `faster` or `within` times, or `under` it."""
     ratio = target = ""
     met = True
     if faster:

@@ -1,15 +1,20 @@
 """A digest that changes whenever a computation could give another answer."""
 
+import dis
 import hashlib
 import sys
 import sysconfig
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import joblib
+import numpy as np
 
 from harkit import __version__
 
@@ -39,15 +44,16 @@ def _library_version(module_name: str) -> str | None:
     package = module_name.partition(".")[0]
     if module_name in _PLUMBING or package in sys.stdlib_module_names:
         return ""
-    module = sys.modules.get(package)
-    if package != "harkit" and (getattr(module, "__file__", "") or "").startswith(_LIBRARY_FOLDERS):
-        return str(getattr(module, "__version__", ""))
+    if package in ("harkit", "__main__"):
+        return None
+    spec = (
+        getattr(sys.modules[package], "__spec__", None)
+        if package in sys.modules
+        else find_spec(package)
+    )
+    if spec and (spec.origin or "").startswith(_LIBRARY_FOLDERS):
+        return str(getattr(import_module(package), "__version__", ""))
     return None
-
-
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 class _Outliner:
@@ -97,7 +103,7 @@ class _Outliner:
         if isinstance(thing, type):
             return self.outline([thing.__qualname__, thing.__bases__, _members(thing)])
         closure = [cell.cell_contents for cell in thing.__closure__ or ()]
-        used = _used(thing.__globals__, sorted(_names(thing.__code__)))
+        used = _used(thing)
         return self.outline(
             [thing.__code__, thing.__defaults__, thing.__kwdefaults__, closure, used]
         )
@@ -109,20 +115,35 @@ def _members(kind: type) -> dict[str, Any]:
     for name, member in vars(kind).items():
         for wrapped in ("fget", "func", "__func__"):  # properties and static methods
             member = getattr(member, wrapped, member)
-        if isinstance(member, FunctionType):
-            if not member.__code__.co_filename.startswith(("<string", *_LIBRARY_FOLDERS)) or (
-                member.__module__.startswith("harkit") and not name.startswith("__")
-            ):
-                members[name] = member
-        elif isinstance(member, (*_PLAIN, list, tuple, dict)) and not name.startswith("__"):
+        generated = is_dataclass(kind) and name not in ("__post_init__", "__call__")
+        if name.startswith("__") and (generated or not isinstance(member, FunctionType)):
+            continue
+        if isinstance(member, (FunctionType, np.ndarray, *_PLAIN, list, tuple, dict)):
             members[name] = member
     return members
 
 
-def _used(namespace: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    """The globals that code with these names reads, including `helpers.name` in a user's module."""
-    used = {name: namespace[name] for name in names if name in namespace}
-    for name, module in list(used.items()):
-        if isinstance(module, ModuleType) and _library_version(module.__name__) is None:
-            used |= {f"{name}.{each}": getattr(module, each, None) for each in names}
+def _used(function: FunctionType) -> dict[str, Any]:
+    """What a function reads from outside itself, down to `helpers.name` in a user's module."""
+    codes = [function.__code__]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    names = sorted({name for code in codes for name in code.co_names})
+    used = {name: function.__globals__[name] for name in names if name in function.__globals__}
+    modules = [value for value in used.values() if isinstance(value, ModuleType)]
+    modules += _imported_inside(codes)
+    for module in modules:
+        if _library_version(module.__name__) is None:
+            found = {f"{module.__name__}.{name}": getattr(module, name, None) for name in names}
+            modules += [m for m in found.values() if isinstance(m, ModuleType) and m not in modules]
+            used |= {name: value for name, value in found.items() if value is not None}
     return used
+
+
+def _imported_inside(codes: list[CodeType]) -> Iterator[ModuleType]:
+    """The user's modules that a function imports in its body."""
+    for code in codes:
+        if dis.opmap["IMPORT_NAME"] in code.co_code[::2]:
+            for step in dis.get_instructions(code):
+                if step.opname == "IMPORT_NAME" and _library_version(step.argval) is None:
+                    yield import_module(step.argval)

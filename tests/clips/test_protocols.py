@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.model_selection import LeaveOneGroupOut
+
+from harkit import Dataset, HarkitError
+from tests.toys import toy_clip, toy_clips
+
+
+def as_lists(splits):
+    return sorted((train.tolist(), test.tolist()) for train, test in splits)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "column"), [("actor", "actor"), ("take", "take"), ("clip", "name")]
+)
+def test_folds_equal_scikit_learns(protocol, column):
+    clips = toy_clips()
+    expected = LeaveOneGroupOut().split(clips, groups=clips.table()[column])
+    assert as_lists(clips.splits(protocol)) == as_lists(expected)
+
+
+casts = st.lists(st.sampled_from("abcdef"), max_size=2).map(tuple)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.tuples(casts, st.sampled_from("uvwxyz")), max_size=12))
+def test_by_actor_tests_each_clip_once_with_its_people_and_file_out_of_training(entries):
+    entries = [*entries, (("p",), "p"), (("q",), "q")]
+    base = toy_clip("dark", "a")
+    clips = Dataset(tuple(replace(base, actors=cast, source=file) for cast, file in entries))
+    splits = clips.splits("actor")
+    assert sorted(n for _, test in splits for n in test) == list(range(len(clips)))
+    for train, test in splits:
+        assert not set(clips[train].actors) & set(clips[test].actors)
+        assert not {c.source for c in clips[train]} & {c.source for c in clips[test]}
+
+
+def test_holdout_is_a_quarter_of_every_action():
+    clips = toy_clips()
+    [(train, test)] = clips.splits("holdout")
+    assert len(train) == 18
+    assert clips[test].table().label.value_counts().tolist() == [2, 2, 2]
+
+
+def test_official_split():
+    clips = Dataset.of([toy_clip("dark", "a", split="test"), toy_clip("dark", "b", split="train")])
+    assert as_lists(clips.splits("official")) == [([1], [0])]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "remedy"),
+    [
+        ("actor", "two people"),
+        ("take", "several takes"),
+        ("official", "no official"),
+        ("x", "holdout"),
+    ],
+)
+def test_impossible_protocols_say_why(protocol, remedy):
+    with pytest.raises(HarkitError, match=remedy):
+        toy_clips("a", [1]).splits(protocol)

@@ -1,0 +1,43 @@
+import threading
+import time
+
+import cv2
+import pytest
+from threadpoolctl import threadpool_info
+
+from harkit import progress
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(progress.joblib, "cpu_count", lambda: 2)
+
+
+def test_answers_come_in_order_and_the_watcher_hears_of_each():
+    steps = []
+    with progress.watching(progress.Watcher(lambda *step: steps.append(step))):
+        assert progress.parallel_map(lambda n: n * n, range(3), "Squaring") == [0, 1, 4]
+    assert steps == [("Squaring", done, 3) for done in range(4)]
+
+
+def test_tasks_do_not_oversubscribe():
+    def threads(_):
+        blas = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+        inner = progress.parallel_map(lambda _: threading.get_ident(), range(4), "Inner")
+        return cv2.getNumThreads(), max(blas), set(inner) == {threading.get_ident()}
+
+    assert set(progress.parallel_map(threads, range(2), "Outer")) == {(1, 1, True)}
+
+
+def test_cancelling_reaches_inside_running_tasks():
+    watcher = progress.Watcher()
+
+    def long_task(_):
+        watcher.stop.set()
+        for _ in range(500):
+            progress.checkpoint()
+            time.sleep(0.01)
+        pytest.fail("the task never heard")
+
+    with progress.watching(watcher), pytest.raises(progress.Cancelled):
+        progress.parallel_map(long_task, range(4), "Waiting")
