@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from skimage.measure import label, regionprops
+
+from harkit.vision.tracking import blobs, follow
+from harkit.vision.trajectories import (
+    BOX_STATISTICS,
+    TRACK_STATISTICS,
+    box_statistics,
+    resampled,
+    track_statistics,
+)
+
+
+def walker(frames=40, speed=3):
+    """A box 10 wide and 40 tall that moves steadily to the right, and its true track."""
+    masks = np.zeros((frames, 80, 200), bool)
+    for time in range(frames):
+        masks[time, 20:60, 10 + speed * time : 20 + speed * time] = True
+    return masks, np.column_stack([14.5 + speed * np.arange(frames), np.full(frames, 39.5)])
+
+
+def test_blobs_agree_with_scikit_image():
+    mask = np.pad(np.random.default_rng(0).random((30, 40)) > 0.7, [(5, 2), (9, 1)])
+    theirs = [
+        (r.area, *r.centroid[::-1], *np.array(r.bbox)[[1, 0, 3, 2]])
+        for r in regionprops(label(mask))
+    ]
+    np.testing.assert_allclose(sorted(blobs(mask)), sorted(theirs))
+
+
+def test_it_coasts_through_a_gap_and_grows_doubtful():
+    masks, truth = walker()
+    masks[20:30] = False
+    track = follow(masks)
+    assert np.isnan(track.measured[20:30]).all() and np.isnan(track.boxes[20:30]).all()
+    np.testing.assert_allclose(track.filtered[10:], truth[10:], atol=0.1)
+    doubt = track.covariance[:, 0, 0]
+    assert (np.diff(doubt[19:30]) > 0).all() and doubt[31] < doubt[22]
+
+
+def test_it_gives_up_after_its_patience_and_finds_the_person_again():
+    masks, truth = walker()
+    masks[10:30] = False
+    track = follow(masks, patience=5)
+    assert np.flatnonzero(np.isnan(track.filtered[:, 0])).tolist() == list(range(15, 30))
+    np.testing.assert_allclose(track.filtered[30], truth[30])
+
+
+def test_the_gate_keeps_out_a_larger_passer_by():
+    masks, truth = walker(25)
+    masks[5:, 15:65, 180:195] = True
+    np.testing.assert_allclose(follow(masks).measured, truth)
+
+
+def test_a_silhouette_in_pieces_is_one_person():
+    masks, truth = walker()
+    masks[:, 38:42] = False
+    track = follow(masks)
+    np.testing.assert_allclose(track.measured, truth)
+    assert (track.boxes[:, 2:] == [10, 40]).all()
+
+
+def test_a_person_takes_over_from_a_stain():
+    masks, truth = walker(25)
+    masks[:5] = False
+    masks[:, 70:76, 190:196] = True
+    np.testing.assert_allclose(follow(masks).measured[5:], truth[5:])
+
+
+def test_twice_the_size_gives_twice_the_track():
+    masks, _ = walker()
+    masks[1::2, 20:30] = False
+    small, large = follow(masks), follow(masks.repeat(2, axis=1).repeat(2, axis=2))
+    np.testing.assert_allclose(large.filtered, 2 * small.filtered + 0.5)
+
+
+@pytest.mark.parametrize("frames", [1, 5])
+def test_an_empty_scene_has_no_track(frames):
+    assert all(np.isnan(part).all() for part in follow(np.zeros((frames, 8, 8), bool)))
+
+
+def test_resampling_keeps_the_ends():
+    _, track = walker()
+    np.testing.assert_allclose(resampled(track, 7), np.linspace(track[0], track[-1], 7))
+
+
+def test_statistics_of_a_known_bounce():
+    seconds = np.arange(250) / 25
+    track = np.column_stack([7 - 2 * seconds, 0.1 * np.cos(2 * np.pi * seconds)])
+    found = dict(zip(TRACK_STATISTICS, track_statistics(seconds, track), strict=True))
+    expected = {"speed": 2, "surge": 0, "bounce": 0.2 / np.pi, "surge rate": 0, "bounce rate": 0.4}
+    assert found == pytest.approx(expected, rel=0.02, abs=1e-9)
+
+
+def test_statistics_ignore_place_and_direction():
+    random, seconds = np.random.default_rng(0), np.arange(30) / 25
+    track, boxes = random.random((30, 2)), random.random((30, 4)) + 1
+    mirrored_track = track * [-1, 1] + [99, 7]
+    mirrored_boxes = np.column_stack(
+        [100 - boxes[:, 0] - boxes[:, 2], boxes[:, 1] + 7, boxes[:, 2:]]
+    )
+    ours = box_statistics(seconds, boxes, track)
+    assert len(ours) == len(BOX_STATISTICS)
+    np.testing.assert_allclose(box_statistics(seconds, mirrored_boxes, mirrored_track), ours)
+    np.testing.assert_allclose(
+        track_statistics(seconds, mirrored_track), track_statistics(seconds, track)
+    )
