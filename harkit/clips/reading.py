@@ -1,20 +1,26 @@
 """Finding video files and opening them as clips."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from harkit.clips.clip import Clip
+from harkit.clips.frame_folder import FrameFolder
 from harkit.clips.video import VideoFile
 from harkit.errors import HarkitError
+from harkit.progress import track
 
 VIDEO_SUFFIXES = {
-    ".3gp", ".asf", ".avi", ".dv", ".flv", ".gif", ".m2ts", ".m4v", ".mkv",
-    ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".webm", ".wmv",
+    ".3gp", ".asf", ".avi", ".dv", ".flv", ".gif", ".m2ts", ".m4v", ".mkv", ".mov",
+    ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv",
 }  # fmt: skip
+# What operating systems and cameras leave beside videos.
+_LITTER_STARTS = (".", "~$", "__macosx", "@eadir")
+_LITTER_ENDS = ("thumbs.db", "desktop.ini", "icon\r", "zone.identifier", ".aae", ".lrv", ".thm")
 
 
 def read(path: str | Path, *, native: bool = False) -> Clip:
-    """Open a video file as a clip.
+    """Open a video file, or a folder of numbered pictures, as a clip.
 
     Parameters
     ----------
@@ -22,27 +28,65 @@ def read(path: str | Path, *, native: bool = False) -> Clip:
         Keep the file's own rate and size. Otherwise frames come at 25 fps, and are scaled
         down to at most the area of 320x240, which is how every method sees them.
     """
-    path = Path(path).expanduser()
-    if not path.is_file():
-        raise HarkitError(f"There is no file {path}. Check the name and the folder.")
-    footage = VideoFile.at(path, native)
+    path = as_path(path)
+    try:
+        if not (path.is_file() or path.is_dir()):
+            raise HarkitError(f"There is no file {path}. Check the name and the folder.")
+        footage = (FrameFolder if path.is_dir() else VideoFile).at(path, native)
+    except OSError as error:
+        raise HarkitError(f"{path} cannot be read ({error.strerror}). Check it.") from error
     _ = footage.length  # a bad file fails here, and not in the middle of other work
-    return Clip(footage, path.stem, source=str(footage.path))
+    name = path.resolve().name if path.is_dir() else path.stem
+    return Clip(footage, name, source=str(path.resolve()))
+
+
+def as_path(path: str | Path) -> Path:
+    """A path as it was typed, in which ~ may stand for the home folder."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on a name like ~a.mp4)
+
+
+def read_all(paths: Iterable[Path], *, skip_bad: bool) -> tuple[dict[Path, Clip], list[str]]:
+    """Each path's clip, and a note for each that was skipped. Bad files are refused together."""
+    clips, problems, paths = {}, [], list(dict.fromkeys(paths))
+    for path in track(paths, "Checking videos", len(paths)):
+        try:
+            clips[path] = read(path)
+        except HarkitError as error:
+            problems.append(str(error))
+    if problems and not clips:
+        raise HarkitError("\n".join(problems))
+    if problems and not skip_bad:
+        listed = "".join(f"  {problem}\n" for problem in problems)
+        raise HarkitError(
+            f"Some files cannot be used:\n{listed}"
+            "Mend or move them, or go on without them: skip_bad=True, or --skip-bad in the shell."
+        )
+    return clips, [f"Skipped: {problem}" for problem in problems]
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """Files at any depth, without the litter that operating systems leave."""
-    return sorted(
-        path
-        for path in (
-            Path(top, name) for top, _, names in os.walk(folder, followlinks=True) for name in names
-        )
-        if path.name.lower() not in ("thumbs.db", "desktop.ini")
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    )
+    """Files at any depth, without the litter that operating systems and cameras leave."""
+    files, seen = [], set()
+    for top, folders, names in os.walk(folder, followlinks=True):
+        seen.add(os.path.realpath(top))  # a link back to a parent must not go round for ever
+        folders[:] = [
+            name
+            for name in sorted(folders)
+            if not _is_litter(name) and os.path.realpath(Path(top, name)) not in seen
+        ]
+        files += [Path(top, name) for name in names if not _is_litter(name)]
+    return sorted(files)
 
 
 def find_videos(folder: Path) -> dict[str, Path]:
     """Video files at any depth, by their name without its extension."""
-    videos = (path for path in visible_files(folder) if path.suffix.lower() in VIDEO_SUFFIXES)
-    return {path.stem: path for path in videos}
+    return {path.stem: path for path in visible_files(folder) if is_video(path)}
+
+
+def is_video(path: Path) -> bool:
+    """Whether a file is named as a video."""
+    return path.suffix.lower() in VIDEO_SUFFIXES
+
+
+def _is_litter(name: str) -> bool:
+    return name.lower().startswith(_LITTER_STARTS) or name.lower().endswith(_LITTER_ENDS)

@@ -9,7 +9,8 @@ from typing import Any
 
 from harkit import cache
 from harkit.clips.dataset import Dataset
-from harkit.datasets import casia, ixmas, kth, ut_interaction, weizmann
+from harkit.clips.reading import as_path
+from harkit.datasets import casia, folders, ixmas, kth, ut_interaction, weizmann
 from harkit.datasets.download import download
 from harkit.errors import HarkitError, choose
 
@@ -40,7 +41,8 @@ def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
     masks : {"frames", "dataset"}
         Whether silhouettes are made from the frames, or are the data set's own.
     **options
-        For the studio, `seed`, `actors` and `takes`.
+        For the studio, `seed`, `actors` and `takes`. For a folder, `skip_bad=True` leaves out
+        the files that cannot be read, which are otherwise refused together.
 
     Examples
     --------
@@ -57,6 +59,8 @@ def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
         if not clips:
             absence = f"{name} is not in {folder_of(str(name))}."
             raise HarkitError(" ".join([absence, *clips.notes, _how_to_get(str(name))]))
+    elif name and ((path := as_path(name)).is_dir() or path.suffix.lower() == ".csv"):
+        clips = _call(folders.load, path, options, use_masks)
     else:
         raise HarkitError(
             f"{name} is neither a folder nor a data set. Give the path of a folder of videos, "
