@@ -24,15 +24,10 @@ def count_frames(videos: Sequence[VideoFile], *, decode: bool = False) -> list[i
     recipe = fingerprint(VideoFile, decode)
 
     def count(video: VideoFile) -> int:
-        frames = 0
         try:
-            if not decode:
-                return video.length
-            for _ in video.stream():
-                frames += 1
+            return video.intact_length() if decode else video.length
         except HarkitError:
-            pass
-        return frames
+            return 0
 
     def remembered(video: VideoFile) -> int:
         return cache.on_disk(fingerprint(recipe, repr(video)), lambda: count(video))
