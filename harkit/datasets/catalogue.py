@@ -74,8 +74,8 @@ def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
 
 
 def available() -> list[str]:
-    """The data sets that can be loaded now."""
-    return [*STUDIO, *(name for name in PUBLIC if _load_public(name, {}, False))]
+    """The studio, and the public data sets that have a folder on this machine."""
+    return [*STUDIO, *(name for name in PUBLIC if folder_of(name).is_dir())]
 
 
 def fetch(name: str) -> Path:

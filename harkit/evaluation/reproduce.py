@@ -81,7 +81,7 @@ def _heading(kind: str, experiment: Experiment) -> dict[str, Any]:
 def _load(name: str, masks: str) -> Dataset | None:
     try:
         return catalogue.load(name, masks=masks) if name in catalogue.available() else None
-    except HarkitError:  # present, but without the masks that were asked for
+    except HarkitError:  # the folder lacks these clips, or the masks that were asked for
         return None
 
 

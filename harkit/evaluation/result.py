@@ -119,6 +119,10 @@ class Result:
         return f"{self.method} ({self.preset})" if self.preset else self.method
 
     @property
+    def data_title(self) -> str:
+        return Dataset((), self.dataset, self.synthetic, self.partial).title
+
+    @property
     def headline(self) -> str:
         low, high = self.interval
         return (
@@ -129,7 +133,7 @@ class Result:
     @property
     def conditions(self) -> list[str]:
         """What must be said beside the score."""
-        data = Dataset((), self.dataset, self.synthetic, self.partial).title
+        data = self.data_title
         source = {"frames": "made from the frames", "dataset": "the data set's own"}
         lines = [
             f"Data: {data}. Protocol: {self.protocol}. Silhouettes: {source[self.silhouettes]}."

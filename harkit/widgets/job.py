@@ -47,21 +47,21 @@ class Job(w.HBox):
         self.button.on_click(lambda _: self.start())
         self.cancel_button.on_click(lambda _: self.cancel())
 
-    def start(self) -> Future[Any]:
+    def start(self, other_work: Callable[[], Any] | None = None) -> Future[Any]:
         if self.future is None or self.future.done():
             self._watcher = Watcher(self._show_step, self._on_loss)
             self._show_running(True, "Starting…")
-            self.future = self._thread.submit(self._run)
+            self.future = self._thread.submit(self._run, other_work or self._work)
         return self.future
 
     def cancel(self) -> None:
         self._watcher.stop.set()
 
-    def _run(self) -> Any:
+    def _run(self, work: Callable[[], Any]) -> Any:
         outcome = ""
         try:
             with watching(self._watcher):
-                return self._work()
+                return work()
         except Exception as error:
             outcome = "Cancelled." if isinstance(error, Cancelled) else in_plain_words(error)
             raise

@@ -121,7 +121,7 @@ def test_a_failed_fetch_leaves_no_data_set_and_a_rerun_continues(mirror, name, f
 
 
 def test_unknown_names_list_the_known_ones():
-    with pytest.raises(HarkitError, match="studio.*weizmann"):
+    with pytest.raises(HarkitError, match=r"studio.*weizmann"):
         harkit.load("wiezmann")
     with pytest.raises(HarkitError, match="weizmann"):
         harkit.fetch("wiezmann")

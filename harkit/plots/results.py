@@ -1,0 +1,54 @@
+"""Figures of results."""
+
+from textwrap import fill
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from harkit.evaluation import stored
+from harkit.evaluation.metrics import interval
+from harkit.evaluation.result import Result
+from harkit.plots.colours import BLUE, GREY, ORANGE
+from harkit.plots.style import WIDTH, subplots
+
+
+def confusion(result: Result) -> Figure:
+    """The confusion matrix, each line shaded by its share of that action."""
+    counts = result.confusion
+    shares = counts.to_numpy() / counts.to_numpy().sum(axis=1, keepdims=True)
+    side = 2.4 + 0.27 * len(counts)
+    figure, axes = subplots(size=(max(side + 1, 6), side))
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for line, column in np.argwhere(shares):
+        ink = "white" if shares[line, column] > 0.55 else "black"
+        count = counts.iloc[line, column]
+        axes.text(column, line, count, ha="center", va="center", color=ink, size=9)
+    axes.set_xticks(range(counts.shape[1]), counts.columns, rotation=45, ha="right")
+    axes.set_yticks(range(len(counts)), counts.index)
+    axes.set(xlabel="Predicted action", ylabel="True action")
+    axes.set_title(f"{result.data_title}, protocol: {result.protocol}", size=10)
+    figure.suptitle(f"{result.title}: {result.correct}/{result.total} {result.unit}s")
+    return figure
+
+
+def ladder(method: str) -> Figure:
+    """What each change from `paper` to `improved` gains, from the stored results."""
+    steps = stored.changes(method)
+    added = (steps.kind == "change") & (steps.index > 0)
+    names = [fill(f"+ {n}" if plus else n, 46) for n, plus in zip(steps.change, added, strict=True)]
+    colours = np.where(added, BLUE, np.where(steps.kind == "ablation", ORANGE, GREY))
+    percent = 100 * steps.correct / steps.total
+    ends = 100 * np.array(list(map(interval, steps.correct, steps.total))).T
+
+    figure, axes = subplots(size=(WIDTH, 1.3 + 0.45 * len(steps)))
+    axes.barh(
+        names, percent, 0.62, color=colours, xerr=abs(ends - percent.to_numpy()), ecolor="#333"
+    )
+    for n, step in enumerate(steps.itertuples()):
+        axes.text(102, n, f"{step.correct}/{step.total}", va="center")
+    axes.invert_yaxis()
+    axes.grid(axis="x")
+    axes.set(xlim=(0, 100), xlabel="Clips right (%), with the 95% interval")
+    data = f"{steps.dataset[0]}, by {steps.protocol[0]}"
+    figure.suptitle(f"{method}, one change at a time: development scores on {data}")
+    return figure

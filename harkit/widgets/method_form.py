@@ -1,0 +1,105 @@
+"""Controls that choose a method and its settings, made from what the method declares."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets as widgets
+from sklearn.base import clone
+
+from harkit.methods import registry
+from harkit.methods.classifiers import CLASSIFIERS
+from harkit.methods.method import Method
+from harkit.methods.settings import Control, Setting
+from harkit.widgets.controls import control_for
+
+OWN_CLASSIFIER = "the method's own"
+MIRROR = Setting("mirror", False, bool, (), Control("Also train on mirror images"))
+
+
+class MethodForm:
+    """`choosers` pick the method, preset and classifier; `panel` then holds their settings.
+
+    Attributes
+    ----------
+    controls : dict of setting -> ipywidget
+    """
+
+    def __init__(self, first: str | Method) -> None:
+        own = {} if isinstance(first, str) else {f"yours: {first.title}": first}
+        if isinstance(first, str):
+            registry.paper(first)  # an unknown name lists the known ones
+        self.method = widgets.Dropdown(
+            options={**own, **{name: name for name in registry.METHODS}},
+            value=first,
+            description="Method",
+        )
+        self.preset = widgets.Dropdown(description="Preset")
+        self.classifier = widgets.Dropdown(
+            options=[OWN_CLASSIFIER, *CLASSIFIERS], description="Classifier"
+        )
+        self.choosers = [self.method, self.preset, self.classifier]
+        self.panel = widgets.Box(_dom_classes=["hk-controls"])
+        self.controls: dict[str, Any] = {}
+        self.preset.observe(lambda _: self._make_controls({}), "value")
+        self.classifier.observe(lambda _: self._make_controls(self._moved), "value")
+        self.method.observe(self._offer_presets, "value")
+        self._offer_presets()
+
+    def build(self) -> Method:
+        return self._base().set_params(**self.changes)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What differs from the preset."""
+        return self._classifier | self._moved
+
+    def code(self, own_name: str) -> str:
+        """Python that makes the same method."""
+        changes = [f"{name}={value!r}" for name, value in self.changes.items()]
+        if isinstance(self.method.value, str):
+            arguments = [repr(self.method.value), f"preset={self.preset.value!r}", *changes]
+            return f"harkit.method({', '.join(arguments)})"
+        return f"clone({own_name}).set_params({', '.join(changes)})" if changes else own_name
+
+    @property
+    def _classifier(self) -> dict[str, str]:
+        chosen = self.classifier.value
+        return {} if chosen == OWN_CLASSIFIER else {"classifier": chosen}
+
+    @property
+    def _moved(self) -> dict[str, Any]:
+        values = {name: control.value for name, control in self.controls.items()}
+        return {name: value for name, value in values.items() if value != self._starts[name]}
+
+    def _base(self) -> Method:
+        chosen = self.method.value
+        return (
+            registry.method(chosen, self.preset.value) if isinstance(chosen, str) else clone(chosen)
+        )
+
+    def _offer_presets(self, _: Any = None) -> None:
+        chosen = self.method.value
+        presets = list(registry.paper(chosen).presets) if isinstance(chosen, str) else ["yours"]
+        with self.preset.hold_trait_notifications():
+            self.preset.options = presets
+            self.preset.value = presets[0]
+        self.preset.disabled = len(presets) == 1
+        self._make_controls({})
+
+    def _make_controls(self, kept: dict[str, Any]) -> None:
+        method = self._base().set_params(**self._classifier)
+        values, settings = method.settings | {"mirror": method.mirror}, method.declared
+        for name in values.keys() - settings.keys() - {"mirror"}:  # such as test_step
+            plain = settings[name.removeprefix("test_")]
+            label = f"When testing: {plain.control.label}"
+            settings[name] = replace(plain, control=replace(plain.control, label=label))
+        for control in self.controls.values():
+            control.close()
+        made = {
+            n: control_for(each, values[n]) for n, each in (settings | {"mirror": MIRROR}).items()
+        }
+        self.controls = {name: control for name, control in made.items() if control}
+        self._starts = {name: control.value for name, control in self.controls.items()}
+        for name in kept.keys() & self.controls.keys():
+            self.controls[name].value = kept[name]
+        self.panel.children = list(self.controls.values())
