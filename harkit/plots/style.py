@@ -20,6 +20,7 @@ STYLE: dict[Any, Any] = {
     "figure.facecolor": "white",  # a white card reads in the dark theme too
     "figure.dpi": 100,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.08,
     "figure.titlesize": 12,
     "figure.titleweight": "bold",
     "font.size": 10,

@@ -13,6 +13,7 @@ from harkit.clips.dataset import Dataset
 from harkit.errors import HarkitError, choose
 from harkit.methods.settings import settings_of
 from harkit.widgets.controls import control_for
+from harkit.widgets.explorers.choosing import MOST_SECONDS, opening
 from harkit.widgets.panel import ClipPanel
 from harkit.widgets.player import Click, Player, with_preview
 from harkit.widgets.scene import Scene
@@ -29,6 +30,7 @@ class Explorer(widgets.VBox):
         Returns keywords for `harkit.show`. Each parameter that has a default gets a control. One
         named `click` gets the chosen pixel, and one named `clips` the whole data set.
     clips : Clip, Dataset or list of clips
+        Several get a chooser, which shows only the start of a long one.
     clip : Clip or its name, optional
         The one to start with.
     **start
@@ -70,7 +72,11 @@ class Explorer(widgets.VBox):
     @property
     def clip(self) -> Clip:
         """The clip on show."""
-        return self.clips[self.controls["clip"].value if "clip" in self.controls else 0]
+        return opening(self._chosen) if "clip" in self.controls else self._chosen
+
+    @property
+    def _chosen(self) -> Clip:
+        return self._choices[self.controls["clip"].value if "clip" in self.controls else 0]
 
     def _make_controls(self, clip: Clip | str | None, start: dict[str, Any]) -> dict[str, Any]:
         settings = {
@@ -85,6 +91,9 @@ class Explorer(widgets.VBox):
         names = [each.name for each in self.clips]
         wanted = clip.name if isinstance(clip, Clip) else clip or names[0]
         first = choose("clip", wanted, {name: names.index(name) for name in names})
+        self._choices = list(self.clips)
+        if isinstance(clip, Clip):  # it may be a cut or altered copy of its namesake
+            self._choices[first] = clip
         if len(names) > 1:
             chooser = widgets.Dropdown(
                 options=[(name, n) for n, name in enumerate(names)], value=first, description="Clip"
@@ -106,6 +115,9 @@ class Explorer(widgets.VBox):
         panels = self.view(self.clip, **values, **self._fixed)
         if not isinstance(panels, Mapping):
             raise HarkitError("An explorer's function returns a dict, such as {'edges': array}.")
+        if self.clip.length < self._chosen.length:
+            note = f"The first {MOST_SECONDS} s of {self.clip.name}. {panels.get('note') or ''}"
+            return {**panels, "note": note}
         return panels
 
     def _clicked(self, click: Click) -> None:

@@ -39,6 +39,7 @@ class Player {
     Object.assign(this, { model, frame: model.get("frame"), playing: false, visible: true });
     Object.assign(this, { layers: new Map(), panels: [], strips: [], updates: 0, slots: 0 });
     this.view = { zoom: 1, x: 0.5, y: 0.5 };
+    this.hiddenNames = new Set();
     this.chart = new SideChart();
     el.append(this.assemble());
 
@@ -139,13 +140,25 @@ class Player {
       this.series.replaceChildren(...this.strips.map((strip) => strip.node));
     }
     const drawn = [...scene.contours, ...scene.overlays];
-    this.legend.replaceChildren(...drawn.map((each) => legendKey(each.colour, each.name ?? each.title)));
+    this.legend.replaceChildren(...drawn.map((each) => this.switchFor(each.name ?? each.title, each.colour)));
     setText(this.note, scene.note);
     this.transport.hidden = scene.length === 1;
     this.slider.max = scene.length - 1;
     this.clock.style.minWidth = `${2 * String(scene.length).length + 14}ch`;
     this.frame = clamp(this.frame, 0, scene.length - 1);
     this.layOut();
+  }
+
+  // A legend entry that hides its overlay and shows it again.
+  switchFor(name, colour) {
+    const node = html("button", { type: "button", title: `Show or hide ${name}` }, legendKey(colour, name));
+    node.ariaPressed = !this.hiddenNames.has(name);
+    node.onclick = () => {
+      if (!this.hiddenNames.delete(name)) this.hiddenNames.add(name);
+      node.ariaPressed = !this.hiddenNames.has(name);
+      this.draw();
+    };
+    return node;
   }
 
   layOut() {
@@ -178,14 +191,18 @@ class Player {
     const { frame, scene } = this;
     const marker = this.model.get("_marker");
     const marked = this.panels.find((panel) => panel.about.title === marker?.panel)?.about;
-    const paths = scene.contours.flatMap(({ id, width, height, colour }) => {
+    const shown = (each) => !this.hiddenNames.has(each.name ?? each.title);
+    const contours = scene.contours.filter(shown).flatMap(({ id, width, height, colour }) => {
       const mask = this.layers.get(id).at(frame);
       return mask ? [[outline(mask, width, height), "hk-thin", colour]] : [];
     });
-    for (const each of this.overlays) paths.push(...shapePaths(each, frame).map((path) => [...path, each.colour]));
+    const shapes = this.overlays
+      .filter(shown)
+      .flatMap((each) => shapePaths(each, frame).map((path) => [...path, each.colour]));
     for (const panel of this.panels) {
       const { width, height } = panel.about;
-      const own = width === scene.size[0] && height === scene.size[1] ? [...paths] : [];
+      // Contours go on the first panel only: on a mask they would hide the edge that matters.
+      const own = width === scene.size[0] && height === scene.size[1] ? [...contours.splice(0), ...shapes] : [];
       if (marked?.width === width && marked.height === height) {
         const [arm, gap] = [height / 24 / this.view.zoom, Math.max(0.5, height / 70 / this.view.zoom)];
         const [x, y, jump] = [marker.x, marker.y, 2 * gap];

@@ -1,6 +1,7 @@
 """The player's scene as plain pictures: a preview for GitHub, and a GIF for slides."""
 
 from io import BytesIO
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from harkit.errors import HarkitError
+from harkit.files import write_new
 from harkit.plots.colours import CYCLE
 from harkit.progress import track
 from harkit.widgets.panel import Panel
@@ -65,19 +67,9 @@ def save_gif(scene: Scene, path: Path) -> Path:
     )
     gif, delay = BytesIO(), 1000 * step / scene.fps
     next(frames).save(gif, "GIF", save_all=True, append_images=frames, duration=delay, loop=0)
-    stem, copy = path.name.removesuffix(".gif"), 1
-    while True:
-        path = path.with_name(f"{stem}.gif" if copy == 1 else f"{stem}-{copy}.gif")
-        try:
-            with path.open("xb") as file:
-                file.write(gif.getvalue())
-            return path
-        except FileExistsError:
-            copy += 1
-        except OSError as error:
-            raise HarkitError(
-                f"Cannot write {path}: {error.strerror}. Choose another folder."
-            ) from None
+    stem = path.name.removesuffix(".gif")
+    paths = (path.with_name(f"{stem}-{n}.gif" if n > 1 else f"{stem}.gif") for n in count(1))
+    return write_new(next(path for path in paths if not path.exists()), gif.getvalue())
 
 
 def _tile(scene: Scene, panel: Panel, frame: int, height: int) -> Image.Image:
@@ -94,7 +86,8 @@ def _tile(scene: Scene, panel: Panel, frame: int, height: int) -> Image.Image:
     if (panel.width, panel.height) != scene.size:
         return tile
     paths = [(path, each.colour) for each in scene.overlays for path in _paths(each, frame)]
-    for masks, colour in scene.contours:
+    first = next(each for each in scene.panels if (each.width, each.height) == scene.size)
+    for masks, colour in scene.contours if panel is first else ():
         if (own := masks.own_frame(frame)) is not None:
             outlines, _ = cv2.findContours(
                 masks.levels(masks.values[own]), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE

@@ -82,12 +82,9 @@ class Notebook:
     def run_all(self):
         """Run every cell, and fail if one does."""
         self.command("notebook:run-all-cells")
-        errors = self.page.evaluate(
-            f"""{PANEL}.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])
-                .filter(output => output.output_type === 'error')
-                .map(error => `[${{error.ename}}] ${{error.evalue}}\\n${{error.traceback.at(-2)}}`)"""
-        )
-        assert not errors, "\n".join(errors)
+        for cell in self.page.evaluate(f"{PANEL}.model.toJSON().cells"):
+            for output in cell.get("outputs", []):
+                assert "ename" not in output, f"{cell['source']}\n{output['traceback'][-1]}"
         self.page.wait_for_function(
             """![...document.querySelectorAll('.jp-OutputArea-output')]
                 .some(output => output.textContent.startsWith('Loading widget'))

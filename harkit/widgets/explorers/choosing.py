@@ -1,5 +1,7 @@
 """Choose a clip to show, whatever data set a lesson is given."""
 
+from dataclasses import replace
+
 from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
 
@@ -16,6 +18,13 @@ def example(clips: Dataset, *labels: str) -> Clip:
     return opening(
         next((clip for label in labels for clip in clips if clip.label == label), clips[0])
     )
+
+
+def one_of_each(clips: Dataset) -> Dataset:
+    """The start of a clip of each action, up to twelve, with the actors taking turns."""
+    groups = [[clip for clip in clips if clip.label == label] for label in clips.labels[:12]]
+    chosen = [group[n % len(group)] for n, group in enumerate(groups)] or [clips[0]]
+    return replace(clips, clips=tuple(map(opening, chosen)))
 
 
 def opening(clip: Clip) -> Clip:

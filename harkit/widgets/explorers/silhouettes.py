@@ -1,0 +1,180 @@
+"""The explorers of lesson 00: a pixel's history, and each way to a silhouette."""
+
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import cv2
+import numpy as np
+
+from harkit.arrays import Array, Frame, Masks
+from harkit.clips.clip import Clip
+from harkit.methods.settings import Control
+from harkit.vision import silhouettes as ways
+from harkit.vision.background import distance, fill_from_sides, median_picture, spread_over
+from harkit.vision.regions import iou
+from harkit.widgets.chart import Chart
+from harkit.widgets.explorer import explorer
+from harkit.widgets.player import Click
+
+ERRORS = "missed (−1) and extra (1)"
+Panels = dict[str, Any]
+Threshold = Annotated[int, Control("Threshold τ (grey levels)", 1, 120)]
+Offset = Annotated[int, Control("Offset from the mean (grey levels)", -100, 100)]
+Way = Literal["default", "luminance", "xor", "empty frame", "median", "mixture"]
+
+
+def judged(clip: Clip, masks: Masks, errors: bool = False) -> Panels:
+    """A silhouette with its IoU, or with its area where there is no truth to judge it by."""
+    truth = _true_masks(clip)
+    if truth is None:
+        return {
+            "silhouette": masks,
+            "series": {"share of the frame marked (%)": 100 * masks.mean(axis=(1, 2))},
+            "note": "This clip has no true masks, so judge by eye.",
+        }
+    scores = iou(masks, truth)
+    wrong = masks[: len(scores)].view(np.int8) - truth[: len(scores)] if errors else None
+    return {
+        "silhouette": masks,
+        ERRORS: wrong,
+        "contour": {"true mask": truth[: clip.length]},
+        "series": {
+            "IoU": {"": np.pad(scores, (0, clip.length - len(scores)), constant_values=np.nan)}
+        },
+        "limits": {"IoU": (0, 1), ERRORS: (-1, 1)},
+        "colours": {ERRORS: "signed"},
+        "note": f"Mean IoU over {len(scores)} frames: {scores.mean():.2f}",
+    }
+
+
+@explorer
+def pixel_history(clip: Clip, click: Click) -> Panels:
+    """The grey level of one pixel through time."""
+    history = clip.grey[:, click.y, click.x]
+    lines = {"this pixel": history, "its median": np.full(clip.length, np.median(history))}
+    counts, edges = np.histogram(history, bins=32, range=(0, 256))
+    return {
+        "series": {"Grey level": lines},
+        "limits": {"Grey level": (0, 255)},
+        "chart": Chart(
+            "bars",
+            counts,
+            x=edges[:-1] + 4,
+            title="How often it has each level",
+            x_label="grey level",
+            y_label="frames",
+        ),
+        "note": f"clip.grey[:, {click.y}, {click.x}]. Click another pixel to see its history.",
+    }
+
+
+@explorer
+def luminance(clip: Clip, offset: Offset = 0) -> Panels:
+    """Whatever is darker than the frame's mean."""
+    counts, mean = _histograms(clip)
+    chart = Chart(
+        "bars",
+        counts,
+        x=np.arange(2, 256, 4),
+        title="This frame's histogram",
+        x_label="grey level",
+        y_label="pixels",
+        marks={"threshold": float(np.clip(mean + offset, 0, 255))},
+    )
+    return judged(clip, ways.by_luminance(clip.frames, offset=offset)) | {"chart": chart}
+
+
+@explorer
+def xor(clip: Clip, offset: Offset = 0) -> Panels:
+    """Whatever has crossed that threshold since the frame before."""
+    dark = ways.by_luminance(clip.frames, offset=offset)
+    return {"dark": dark} | judged(clip, ways.by_xor(clip.frames, offset=offset))
+
+
+@explorer
+def subtraction(
+    clip: Clip,
+    background: Annotated[
+        Literal["first frame", "last frame", "median"], Control("Background B")
+    ] = "first frame",
+    threshold: Threshold = 30,
+) -> Panels:
+    """Whatever differs from a picture of the background."""
+    picture, distances = _subtracted(clip, background)
+    return {"background": picture, "distance": distances} | judged(clip, distances > threshold)
+
+
+@explorer
+def mixture(
+    clip: Clip,
+    history: Annotated[int, Control("Memory (frames)", 2, 100)] = 100,
+    deviations: Annotated[float, Control("Tolerance k (standard deviations)", 1, 12, 0.5)] = 4,
+) -> Panels:
+    """Whatever is far from what each pixel has lately been."""
+    return judged(
+        clip, ways.by_mixture(clip.frames, history=history, deviations=deviations), errors=True
+    )
+
+
+@explorer
+def morphology(
+    clip: Clip,
+    threshold: Threshold = 12,
+    closing: Annotated[int, Control("Closing radius (pixels)", 0, 6)] = 0,
+    opening: Annotated[int, Control("Opening radius (pixels)", 0, 6)] = 1,
+) -> Panels:
+    """A rough silhouette from the median background, and the same one tidied."""
+    rough = _subtracted(clip, "median")[1] > threshold
+    return {"before": rough} | judged(clip, ways.tidy(rough, closing=closing, opening=opening))
+
+
+@explorer
+def painting_out(
+    clip: Clip,
+    click: Click,
+    width: Annotated[int, Control("Patch width (% of the frame)", 2, 60)] = 20,
+    height: Annotated[int, Control("Patch height (%)", 2, 100)] = 64,
+    threshold: Threshold = 30,
+) -> Panels:
+    """Paint over a patch of the median background from both sides, and subtract that instead."""
+    median = _subtracted(clip, "median")[0]
+    rows, columns = median.shape[:2]
+    across, down = round(columns * width / 200), round(rows * height / 200)
+    hole = np.zeros((rows, columns), bool)
+    hole[
+        max(0, click.y - down) : click.y + down + 1, max(0, click.x - across) : click.x + across + 1
+    ] = True
+    mended = fill_from_sides(median, hole)
+    masks = ways.by_empty_frame(clip.frames, empty=mended, threshold=threshold)
+    patch = cv2.boundingRect(hole.view(np.uint8))
+    return {"mended background": mended, "box": {"patch": patch}} | judged(clip, masks)
+
+
+@explorer
+def every_way(clip: Clip, way: Annotated[Way, Control("Way")] = "default") -> Panels:
+    """Each way at its usual settings."""
+    return judged(clip, ways.WAYS[way](clip.frames), errors=True)
+
+
+# What a control cannot change is worked out once.
+
+
+@lru_cache(4)
+def _true_masks(clip: Clip) -> Masks | None:
+    return clip.masks
+
+
+@lru_cache(4)
+def _subtracted(clip: Clip, background: str) -> tuple[Frame, Array]:
+    frames = clip.frames
+    if background == "median":
+        picture = median_picture(frames[spread_over(len(frames))])
+    else:
+        picture = frames[0 if background == "first frame" else -1]
+    return picture, np.stack([distance(frame, picture) for frame in frames])
+
+
+@lru_cache(4)
+def _histograms(clip: Clip) -> tuple[Array, float]:
+    grey = clip.grey
+    return np.stack([np.bincount(frame.ravel() // 4, minlength=64) for frame in grey]), grey.mean()
