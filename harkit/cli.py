@@ -3,6 +3,7 @@
 import ast
 import json
 import sys
+import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +23,8 @@ app = typer.Typer(
 )
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Timeout = Annotated[float, Option(min=1, max=3600, help="Seconds for one cell.")]
+Memory = Annotated[float, Option(min=1, max=1024, help="Gigabytes for one notebook (on Linux).")]
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -115,6 +118,48 @@ def build(
 
     for path in build(names or []):
         typer.echo(f"Built {path}")
+
+
+@app.command()
+def check(notebook: Path, timeout: Timeout = 60, memory: Memory = 2) -> None:
+    """Score your own assignment under nbval, as it was last saved. Exits 1 if a check fails."""
+    from harkit.course.marking import check_notebook
+    from harkit.course.sandbox import Sandbox
+
+    marks, notes = check_notebook(notebook, Sandbox(timeout, memory, closed=False))
+    checked = [mark for mark in marks if mark.earned is not None]
+    for mark in marks:
+        score = "by hand" if mark.earned is None else f"{mark.earned:g} / {mark.points:g}"
+        typer.echo(f"{score:>8}  {mark.name}")
+        if mark.earned not in (None, mark.points):
+            typer.echo(textwrap.indent(mark.text, " " * 12))
+    earned = sum(mark.earned or 0 for mark in checked)
+    typer.echo("\n".join([*notes, f"{earned:g} of {sum(mark.points for mark in checked):g} marks"]))
+    raise typer.Exit(any(mark.points and not mark.earned for mark in checked))
+
+
+@app.command()
+def grade(
+    assignment: Annotated[str, Argument(help="A master's path, or how its name starts.")],
+    submissions: Annotated[Path, Argument(help="A folder or zip, as Moodle or Canvas gives it.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where grades go.")],
+    timeout: Timeout = 60,
+    memory: Memory = 2,
+    jobs: Annotated[int, Option(min=1, help="The most submissions to run at once.")] = 4,
+    sandbox: Annotated[bool, Option(help="Shut the submissions in with bubblewrap.")] = True,
+) -> None:
+    """Grade a class. Marks typed into an earlier gradebook.csv in DIR are kept."""
+    from harkit.course.grade import find_master, grade
+    from harkit.course.sandbox import Sandbox
+
+    master = find_master(assignment)
+    typer.echo(f"Grading by {master}")
+    for row in grade(master, submissions, output, Sandbox(timeout, memory, sandbox), jobs):
+        name = "".join(filter(str.isprintable, row["student"]))
+        typer.echo(
+            f"{row['total']:>5g} / {row['out of']:g}  {name}{'  (see notes)' * bool(row['notes'])}"
+        )
+    typer.echo(f"Wrote gradebook.csv, answers.html and feedback/ in {output}")
 
 
 def _setting(text: str) -> tuple[str, Any]:

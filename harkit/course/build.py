@@ -15,7 +15,15 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from harkit import cache
-from harkit.course.notebooks import course_folder, digest, find_masters, read_master, read_notebook
+from harkit.course.assignment import read_assignment, student_copy
+from harkit.course.notebooks import (
+    course_folder,
+    digest,
+    find_masters,
+    read_master,
+    read_notebook,
+    replace_file,
+)
 from harkit.errors import HarkitError
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -30,14 +38,18 @@ def build(names: Sequence[str] = (), start: Path = Path()) -> Iterator[Path]:
     for target in targets.values():
         refuse_if_edited(target)
     for master, target in targets.items():
-        notebook = read_master(master)
-        execute(notebook, master, course)
-        notebook.metadata.harkit = {"built": cells_digest(notebook)}
+        if master.parent.name == "assignments":
+            notebook = student_copy(read_assignment(master))
+        else:
+            notebook = read_master(master)
+            execute(notebook, master, course)
+        notebook.metadata.harkit = {
+            **notebook.metadata.get("harkit", {}),
+            "built": cells_digest(notebook),
+        }
         refuse_if_edited(target)  # it may have been saved while the lesson ran
-        target.parent.mkdir(exist_ok=True)
-        draft = target.with_suffix(".draft")
-        nbformat.write(notebook, draft)
-        yield draft.replace(target)
+        replace_file(target, f"{nbformat.writes(notebook)}\n".encode())
+        yield target
 
 
 def target_of(master: Path, course: Path) -> Path:

@@ -1,6 +1,7 @@
 """Find a course's folder, and read its masters and notebooks."""
 
 import hashlib
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from nbformat import NotebookNode
 
 from harkit.errors import HarkitError
 
+MOST_BYTES = 100 * 2**20  # of a notebook, with its pictures
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
@@ -57,18 +59,33 @@ def read_master(path: Path) -> NotebookNode:
     return notebook
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def read_notebook(path: Path | zipfile.Path) -> NotebookNode:
     """An .ipynb file's cells, with the type, source and metadata of each."""
     try:
-        notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
+        with path.open("rb") as file:
+            notebook = nbformat.convert(nbformat.reader.reads(file.read(MOST_BYTES)), 4)
         for cell in notebook.cells:
-            cell.update(cell_type=str(cell.cell_type), source=cell.source.replace("\r\n", "\n"))
+            source = cell.source.encode(errors="replace").decode().replace("\r\n", "\n")
+            cell.update(cell_type=str(cell.cell_type), source=source)
             cell.metadata = nbformat.from_dict(dict(cell.get("metadata", {})))
     except Exception as error:  # a damaged file can fail anywhere in the reader
         raise HarkitError(
-            f"{path} is missing, damaged or not a notebook. Save it from JupyterLab as .ipynb."
+            f"{path} is missing, damaged, over 100 MB or not a notebook. Save it from JupyterLab."
         ) from error
     return notebook
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write whole or not at all."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise HarkitError(
+            f"Cannot write {path} ({error.strerror}). Close it, or choose another folder."
+        ) from error
 
 
 def digest(text: str) -> str:

@@ -1,0 +1,37 @@
+"""Score a student's descriptor in an assignment's open challenge."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from harkit.arrays import Array
+from harkit.clips.dataset import Dataset
+from harkit.course.checks import check
+
+
+def accuracy_of(describe: Callable[[Array], Any], inputs: Iterable[Array], clips: Dataset) -> float:
+    """The share of clips whose nearest neighbour among the other actors shows the same action.
+
+    `describe` gets one of `inputs` for each clip, and never a clip, which would know its label.
+    Each feature is standardised on the training side of each fold.
+    """
+    test = check(describe)
+    described: list[Array] = []
+    for each in inputs:
+        answer = test(each)
+        test.that(isinstance(answer.value, np.ndarray), "Return one NumPy array.")
+        described.append(
+            answer.shaped(described[0].shape if described else (np.size(answer.value),))
+        )
+        test.that(np.isfinite(described[-1]), "A descriptor has a NaN or an infinity in it.")
+        test.that(np.isrealobj(described[-1]), "A descriptor must be real. Take its magnitude.")
+    rows, labels = np.array(described, float), np.array([clip.label for clip in clips])
+    correct = 0
+    for train, tested in clips.splits("actor"):
+        spread = rows[train].std(axis=0)
+        scaled = rows / np.where(spread > 1e-12, spread, np.inf)
+        for n in tested:
+            distances = np.square(scaled[train] - scaled[n]).sum(axis=1)
+            correct += int(labels[train][distances.argmin()] == labels[n])
+    return correct / len(clips)
