@@ -166,7 +166,8 @@ def test_ut_interaction_is_fetched_whole_and_loaded_a_set_at_a_time(data, mirror
 
 def test_ut_interaction_sets_stay_apart_in_one_folder(data):
     write_video(data / "ut-interaction/0_1_4.avi", frames=2)
-    assert "ut-interaction-2" not in catalogue.available()
+    with pytest.raises(harkit.HarkitError, match="harkit fetch ut-interaction-2"):
+        harkit.load("ut-interaction-2")
     write_video(data / "ut-interaction/0_11_4.avi", frames=2)
     assert harkit.load("ut-interaction").actors == ["sequence01"]
     assert harkit.load("ut-interaction-2").actors == ["sequence11"]
