@@ -37,7 +37,8 @@ class Clip:
     take, view, split
         The repetition, the camera, and the official "train" or "test" side, where there is one.
     source : str
-        The file it was cut from. Clips of one source stay on one side of a split.
+        The file it was cut from, or the performance that several cameras filmed. Clips of one
+        source stay on one side of a split.
     use_masks : bool
         Whether `harkit.silhouettes` gives the data set's own masks.
     """

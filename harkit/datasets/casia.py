@@ -27,4 +27,7 @@ def load(folder: Path) -> Dataset:
 
 def _describe(video: VideoFile, name: re.Match[str]) -> Clip:
     actors = tuple(dict.fromkeys(re.findall(r"p\d\d", name["people"])))  # one name has p13p13
-    return Clip(video, video.path.stem, name["action"], actors, int(name["take"]), name["view"])
+    view, _, performance = name.string.partition("_")  # three cameras filmed it at once
+    return Clip(
+        video, video.path.stem, name["action"], actors, int(name["take"]), view, source=performance
+    )

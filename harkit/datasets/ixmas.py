@@ -20,5 +20,6 @@ def load(folder: Path) -> Dataset:
 
 
 def _describe(video: VideoFile, name: re.Match[str]) -> Clip:
-    actors = (name["actor"],)
-    return Clip(video, name.string, name["action"], actors, int(name["take"]), name["view"])
+    actor, action, take, view = name.group("actor", "action", "take", "view")
+    performance = f"{actor}{take}_{action}"  # five cameras filmed it at once
+    return Clip(video, name.string, action, (actor,), int(take), view, source=performance)

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import LeaveOneGroupOut
 
+import harkit
 from harkit import Dataset, HarkitError
 from tests.toys import toy_clip, toy_clips
 
@@ -62,3 +63,11 @@ def test_official_split():
 def test_impossible_protocols_say_why(protocol, remedy):
     with pytest.raises(HarkitError, match=remedy):
         toy_clips("a", [1]).splits(protocol)
+
+
+@pytest.mark.parametrize("protocol", ["clip", "holdout"])
+def test_no_other_camera_shows_the_tested_performance_in_training(protocol):
+    clips = harkit.load("studio-views", actors=2).select(label=["kick", "wave"])
+    for fold in clips.splits(protocol):
+        train, test = ({(c.actors, c.label, c.take) for c in clips[side]} for side in fold)
+        assert not train & test

@@ -73,7 +73,9 @@ def _film(name: str, seed: int, cast: list[Actor], takes: int, split: str | None
             shot = Shot(roles, scene, round(seconds * FPS), handling, pan, zoom)
             numbered = take > 1 or plan["takes"] > 1
             words = ["+".join(names), label, camera, f"take{take}" * numbered]
-            yield Clip(shot, "_".join(filter(None, words)), label, names, take, camera, split)
+            title = "_".join(filter(None, words))
+            performance = title.replace(f"_{camera}", "") if at_once else title
+            yield Clip(shot, title, label, names, take, camera, split, source=performance)
 
 
 def _whole(name: str, value: Any, least: int) -> int:
