@@ -40,7 +40,7 @@ class MethodForm:
         self.choosers = [self.method, self.preset, self.classifier]
         self.panel = widgets.Box(_dom_classes=["hk-controls"])
         self.controls: dict[str, Any] = {}
-        self.preset.observe(lambda _: self._make_controls({}), "value")
+        self.preset.observe(lambda change: change.new and self._make_controls({}), "value")
         self.classifier.observe(lambda _: self._make_controls(self._moved), "value")
         self.method.observe(self._offer_presets, "value")
         self._offer_presets()
@@ -80,11 +80,9 @@ class MethodForm:
     def _offer_presets(self, _: Any = None) -> None:
         chosen = self.method.value
         presets = list(registry.paper(chosen).presets) if isinstance(chosen, str) else ["yours"]
-        with self.preset.hold_trait_notifications():
-            self.preset.options = presets
-            self.preset.value = presets[0]
-        self.preset.disabled = len(presets) == 1
-        self._make_controls({})
+        self.preset.index = None
+        self.preset.options, self.preset.disabled = presets, len(presets) == 1
+        self.preset.index = 0
 
     def _make_controls(self, kept: dict[str, Any]) -> None:
         method = self._base().set_params(**self._classifier)
