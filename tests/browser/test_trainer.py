@@ -23,7 +23,9 @@ def test_train_cancel_train_again_and_see_a_cells_clips_play(lab):
 
         train.click()
         page.get_by_role("button", name="jack taken for jack").click()
-        expect(page.locator(".hk-text pre")).to_contain_text("harkit.method('chi', preset='improved'), few")
+        expect(page.locator(".hk-text pre")).to_contain_text(
+            "harkit.method('chi', preset='improved'), few"
+        )
         inspector = page.locator(".hk-player[data-frame]", has_text="jack (true)")
         first = inspector.get_attribute("data-frame")
         expect(inspector).not_to_have_attribute("data-frame", first, timeout=60_000)

@@ -10,7 +10,9 @@ from harkit.arrays import Array, Frame, Masks
 from harkit.clips.clip import Clip
 from harkit.methods.settings import Control
 from harkit.vision import silhouettes as ways
-from harkit.vision.background import distance, fill_from_sides, median_picture, spread_over
+from harkit.vision.background import spread_over
+from harkit.vision.colour import distance, median_picture
+from harkit.vision.ghost import fill_from_sides
 from harkit.vision.regions import iou
 from harkit.widgets.chart import Chart
 from harkit.widgets.explorer import explorer

@@ -1,0 +1,174 @@
+import zlib
+from dataclasses import dataclass
+from io import BytesIO
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import harkit
+from harkit.clips.footage import Footage
+from harkit.widgets import player as player_module
+from harkit.widgets.chart import Chart
+from harkit.widgets.panel import Panel
+
+RANDOM = np.random.default_rng(0)
+CLIP = harkit.Clip.from_frames(RANDOM.integers(0, 256, (6, 21, 33, 3), np.uint8), "noise")
+MASKS = RANDOM.random((6, 21, 33)) > 0.5
+
+
+def unpacked(piece):
+    return np.frombuffer(zlib.decompress(piece["data"]), np.uint8)
+
+
+def ask(player, **message):
+    answers = []
+    player.send = answers.append
+    player._handle_custom_msg(message, [])
+    return answers
+
+
+def test_masks_and_bytes_travel_without_loss():
+    player = harkit.show(CLIP, mask=MASKS, grey=CLIP.grey[:, ::-1, ::2])
+    assert (np.unpackbits(unpacked(player._piece1), count=MASKS.size) == MASKS.ravel()).all()
+    assert (unpacked(player._piece2) == CLIP.grey[:, ::-1, ::2].ravel()).all()
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i1", "i8", "u2"])
+def test_numbers_travel_within_half_a_level(dtype):
+    values = RANDOM.uniform(0 if dtype[0] == "u" else -120, 120, (2, 9, 7)).astype(dtype)
+    panel = Panel("numbers", values)
+    low, high = panel.limits
+    arrived = low + unpacked(panel.encode(0, 2)) / 254 * (high - low)
+    assert np.abs(arrived - values.ravel()).max() <= 0.501 * (high - low) / 254
+
+
+def test_colour_frames_keep_their_order_and_channels():
+    colours = np.array([[250, 0, 0], [0, 250, 0], [0, 0, 250]], np.uint8)
+    piece = Panel("flags", np.tile(colours[:, None, None], (1, 8, 8, 1))).encode(0, 3)
+    files = [piece["data"][a:b] for a, b in zip([0, *piece["ends"]], piece["ends"], strict=False)]
+    arrived = [Image.open(BytesIO(file)).getpixel((4, 4)) for file in files]
+    np.testing.assert_allclose(arrived, colours, atol=3)
+
+
+def test_zero_is_white_in_a_signed_panel_and_nan_is_grey():
+    picture = Panel("signed", np.array([[-1.0, 0], [5, np.nan]])).picture(0)
+    assert picture[0, 1].min() > 240
+    assert picture[1, 1].tolist() == [128, 128, 128]
+
+
+@pytest.mark.parametrize("value", [0, 1e30, np.nan, np.inf])
+def test_a_flat_panel_is_shown(value):
+    assert harkit.show(CLIP, flat=np.full((4, 4), value))._repr_mimebundle_()["image/jpeg"]
+
+
+def test_the_true_value_is_given_even_if_the_array_is_changed_later():
+    values = np.full((6, 4, 5), 0.123456)
+    player = harkit.show(CLIP, values=values)
+    values[:] = 0
+    video, numbers = (panel.id for panel in player.scene.panels)
+    assert ask(player, ask="value", id=numbers, frame=2, x=4, y=3)[0]["value"] == "0.123456"
+    red, green, blue = CLIP.frames[5, 1, 30]
+    answer = ask(player, ask="value", id=video, frame=5, x=30, y=1)
+    assert answer[0]["value"] == f"{red}, {green}, {blue}"
+
+
+def test_a_still_stays_and_short_masks_run_out():
+    _, still, short = harkit.show(CLIP, still=CLIP.frames[0], short=MASKS[:4]).scene.panels
+    assert [still.own_frame(5), short.own_frame(3), short.own_frame(4)] == [0, 3, None]
+
+
+def test_an_update_keeps_the_frame_and_sends_only_what_changed():
+    player = harkit.show(CLIP, same=MASKS.copy(), other=MASKS)
+    player.frame, sent = 4, []
+    player.observe(lambda change: sent.append((change.name, change.new)))
+    player.update(CLIP, same=MASKS.copy(), other=~MASKS)
+    pieces = [(name, new["first"], new["count"]) for name, new in sent if "piece" in name]
+    assert pieces == [("_piece2", 4, 1), ("_piece2", 0, 6)]  # the frame on show goes first
+    assert player.frame == 4
+
+
+def test_series_are_grouped_into_strips():
+    table = pd.DataFrame({"a": [1, 2], "b": [3, None]})
+    series = harkit.show(CLIP, series={"loose": [1, 2, 3], "Votes": table}).scene.series
+    assert {title: list(lines) for title, lines in series.items()} == {
+        "": ["loose"],
+        "Votes": ["a", "b"],
+    }
+
+
+def test_many_clips_are_cut_to_a_dozen_and_it_says_so():
+    scene = harkit.show([CLIP] * 20, captions=list(range(20))).scene
+    assert [panel.title for panel in scene.panels] == list(map(str, range(12)))
+    assert "12 of 20" in scene.note
+
+
+@dataclass(frozen=True)
+class TenMinutes(Footage):
+    length: ClassVar = 15000
+    starts: ClassVar = []
+
+    def stream(self, first=0):
+        self.starts.append(first)
+        return (np.full((240, 320, 3), n % 251, np.uint8) for n in range(first, self.length))
+
+
+def test_a_long_clip_goes_in_pieces_without_seeking_between_them(monkeypatch):
+    monkeypatch.setattr(player_module, "PIECE_BYTES", 10 * 320 * 240 * 4)
+    player = harkit.show(harkit.Clip(TenMinutes(), "long"))
+    video = player.scene.panels[0]
+    TenMinutes.starts.clear()
+    for frame in (9005, 9010, 9020):
+        ask(player, ask="piece", id=video.id, frame=frame)
+    assert (player._piece0["first"], player._piece0["count"]) == (9020, 10)
+    assert video.value(9023, 0, 0).startswith(f"{9023 % 251},")
+    assert TenMinutes.starts == [9000]
+    assert "clip.cut" in ask(player, ask="gif")[0]["said"]
+
+
+def test_a_gif_has_every_frame_and_replaces_nothing(tmp_path):
+    (tmp_path / "mine.gif").write_text("precious")
+    track = [[1, 1], [np.nan, np.nan], [9, 9]]
+    overlays = {
+        "track": track,
+        "box": [1, 2, 9, 9],
+        "ellipse": [9, 9, 5, 2, 1],
+        "contour": MASKS[:2],
+    }
+    player = harkit.show(CLIP, mask=MASKS[:3], series={"gaps": [1, np.nan, 2]}, **overlays)
+    path = player.save_gif(tmp_path / "mine.gif")
+    assert (path.name, (tmp_path / "mine.gif").read_text()) == ("mine-2.gif", "precious")
+    with Image.open(path) as gif:
+        assert (gif.n_frames, gif.info["duration"]) == (6, 40)
+
+
+def test_the_preview_is_small():
+    clip = harkit.load("studio")[0]
+    bundle = harkit.show(clip, a=clip.masks, b=clip.grey)._repr_mimebundle_()
+    assert 2_000 < len(bundle["image/jpeg"]) < 30_000
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        ({"speed": [1, 2, 3]}, "series="),
+        ({"long": np.zeros((7, 4, 4))}, "has 7 frames, but the clip has 6"),
+        ({"bands": np.zeros((4, 4), complex)}, "np.abs"),
+        ({"ragged": [np.eye(2), np.eye(3)]}, "differ in size"),
+        ({"box": np.zeros((6, 2))}, "left, top, width, height"),
+        ({"contour": MASKS[:, :5]}, "time, 21, 33"),
+        ({"series": {"x": np.eye(3)}}, "one number per frame"),
+        ({"series": {"x": ["a"]}}, "array of numbers"),
+        ({"m": MASKS, "colours": {"m": "jet"}}, "cyclic"),
+        ({"m": MASKS, "colours": {"n": "heat"}}, "Unknown panel"),
+        ({"m": CLIP.grey, "limits": {"m": (3, 3)}}, "lowest, highest"),
+        ({"chart": Chart("bars", [1, 2], x=["one"])}, "one each"),
+        ({"chart": Chart("scatter", [1, 2])}, "n, 2"),
+        ({"video": None}, "1 to 24 panels"),
+    ],
+)
+def test_mistakes_are_explained(keywords, words):
+    with pytest.raises(harkit.HarkitError, match=words):
+        harkit.show(CLIP, **keywords)

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+import harkit
+from harkit.plots.silhouettes import ways_compared
+from harkit.widgets.explorers import silhouettes as explore
+from harkit.widgets.player import Click
+from tests.widgets.exercising import move_every_control
+
+NAMES = [
+    "pixel_history",
+    "luminance",
+    "xor",
+    "subtraction",
+    "mixture",
+    "morphology",
+    "painting_out",
+    "every_way",
+]
+
+
+@pytest.fixture(scope="module")
+def clips():
+    return harkit.load("studio").select(actor="actor1", label=["walk", "wave2"])
+
+
+def silhouette(opened):
+    return next(panel for panel in opened.player.scene.panels if panel.title == "silhouette").values
+
+
+def mean_iou(opened):
+    return opened.player.scene.series["IoU"][""].mean()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_control_works(name, clips):
+    move_every_control(getattr(explore, name)([clip.cut(0, 0.8) for clip in clips]))
+
+
+@pytest.mark.parametrize("length", [1, 4])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_tiny_clip_without_masks_is_shown(name, length):
+    clip = harkit.Clip.from_frames(np.zeros((length, 32, 32), np.uint8))
+    assert "IoU" not in getattr(explore, name)(clip).player.scene.series
+
+
+@pytest.mark.parametrize(
+    ("background", "way"), [("first frame", "empty frame"), ("median", "median")]
+)
+def test_subtraction_shows_what_the_package_computes(background, way, clips):
+    opened = explore.subtraction(clips[0], background=background, threshold=21)
+    assert (silhouette(opened) == harkit.silhouettes(clips[0], way, threshold=21)).all()
+
+
+def test_painting_out_brings_back_the_person_that_the_median_loses(clips):
+    waving = clips["actor1_wave2"]
+    x, y = waving.track.mean(axis=0).round().astype(int).tolist()
+    assert mean_iou(explore.subtraction(waving, background="median")) < 0.3
+    assert mean_iou(explore.painting_out(waving, click=Click(waving.name, 0, x, y))) > 0.6
+
+
+def test_the_comparison_has_a_row_per_way_and_a_column_of_means(clips):
+    scores = ways_compared(clips).axes[0].images[0].get_array()
+    assert scores.shape == (6, 3)
+    np.testing.assert_allclose(scores[:, 2], scores[:, :2].mean(axis=1))
+    assert scores[-1, 0] == pytest.approx(mean_iou(explore.every_way(clips[0])))
