@@ -101,10 +101,11 @@ def reproduce(
     methods: Annotated[list[str] | None, Argument(help="All, if none is named.")] = None,
 ) -> None:
     """Measure every experiment whose data is present, and write data/results/."""
-    from harkit.evaluation import reproduce, stored
+    from harkit.evaluation import report, reproduce, stored
 
     for name in reproduce.reproduce(methods or []):
         typer.echo(f"{name}\n{stored.table(name).to_string(index=False)}\n")
+    report.update(places.data_folder().parent / "docs" / "results.md")
 
 
 @app.command()

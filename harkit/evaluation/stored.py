@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -48,11 +49,11 @@ def write(method: str, citation: str, rows: list[Row]) -> None:
         raise HarkitError(f"Cannot write {path} ({error.strerror}). Check the folder.") from error
 
 
-def table(method: str) -> pd.DataFrame:
+def table(method: str, kinds: Sequence[str] = ("experiment", "common")) -> pd.DataFrame:
     """The paper's figure beside our two presets, a line for each experiment."""
     lines: dict[tuple[str, ...], dict[str, str]] = {}
     for row in rows(method):
-        if row["kind"] in ("experiment", "common"):
+        if row["kind"] in kinds:
             line = lines.setdefault(row_key(row)[:-1], _line(row))
             line[f"Ours: {row['preset']}"] = score(row)
             if row["reported"] is not None:
