@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from harkit.arrays import Array, Frame, Frames
+from harkit.vision.colour import luminance
 
 STILL = np.eye(3)
 
@@ -11,46 +12,43 @@ STILL = np.eye(3)
 def camera_path(frames: Frames) -> Array | None:
     """(time, 3, 3) maps from the middle frame's pixels to each frame's; None on a tripod."""
     middle = len(frames) // 2
-    reference = _grey(frames[middle])
+    reference = luminance(frames[middle])
     height, width = reference.shape
     corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
     probes = (frames[time] for time in (0, middle // 2, -1))
-    steps = (_scene_motion(reference, _grey(frame)) for frame in probes)
+    steps = (_scene_motion(reference, luminance(frame)) for frame in probes)
     if all(np.abs((step - STILL) @ corners).max() < 0.6 for step in steps):
         return None
     path = np.tile(STILL, (len(frames), 1, 1))
     for time in [*range(middle + 1, len(frames)), *range(middle - 1, -1, -1)]:
         # Measuring from the middle frame, moved to where its neighbour was, piles up no error.
-        guess, grey = path[time - np.sign(time - middle)], _grey(frames[time])
-        path[time] = _scene_motion(moved(reference, guess, onto=grey), grey) @ guess
+        guess, grey = path[time - np.sign(time - middle)], luminance(frames[time])
+        path[time] = _scene_motion(moved(reference, guess, grey), grey) @ guess
     return path
 
 
-def moved(picture: Array, motion: Array, *, onto: Array) -> Array:
+def moved(picture: Array, motion: Array, onto: Array) -> Array:
     """`picture` after a 3x3 `motion`. Whatever it then leaves uncovered is taken from `onto`."""
     size = picture.shape[1::-1]
     return cv2.warpAffine(picture, motion[:2], size, onto.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
 
-def exposed_like(picture: Frame, model: Frame) -> Frame:
+def exposed_like(picture: Frame, model: Frame) -> Array:
     """`picture`, with each colour scaled to be as bright as in `model` at most of its pixels."""
-    ratios = (model[4::8, 4::8] + np.float32(1)) / (picture[4::8, 4::8] + np.float32(1))
-    if not ratios.size:
-        return picture
-    ratios = np.sort(ratios.reshape(-1, 3).T)
-    gains = ratios[:, ratios.shape[1] // 2]
-    return picture if abs(gains - 1).max() < 0.01 else cv2.transform(picture, np.diag(gains))
-
-
-def _grey(frame: Frame) -> Array:
-    return cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
+    few = (
+        cv2.resize(each, (15, 13), interpolation=cv2.INTER_NEAREST_EXACT)
+        for each in (model, picture)
+    )
+    wanted, found = (each.reshape(-1, 3) + np.float32(1) for each in few)
+    gains = np.sort(wanted / found, axis=0)[len(found) // 2]
+    return picture if abs(gains - 1).max() < 0.015 else cv2.transform(picture, np.diag(gains))
 
 
 def _scene_motion(before: Array, after: Array) -> Array:
     """The shift, turn and zoom that a grid of points agrees on. People are outvoted."""
     height, width = before.shape
     xs, ys = np.meshgrid(np.linspace(0.06, 0.94, 7), np.linspace(0.06, 0.94, 6))
-    points = np.float32(np.column_stack([xs.ravel() * (width - 1), ys.ravel() * (height - 1)]))
+    points = np.column_stack([xs.ravel() * (width - 1), ys.ravel() * (height - 1)]).astype("f4")
     after = cv2.convertScaleAbs(after, alpha=(cv2.mean(before)[0] + 1) / (cv2.mean(after)[0] + 1))
     found, tracked, _ = cv2.calcOpticalFlowPyrLK(
         before, after, points, None, winSize=(16, 16), maxLevel=2, criteria=(3, 8, 0.03)
@@ -61,4 +59,8 @@ def _scene_motion(before: Array, after: Array) -> Array:
     motion, agree = cv2.estimateAffinePartial2D(
         points[tracked], found[tracked], ransacReprojThreshold=0.7, maxIters=50
     )
-    return STILL if motion is None or agree.sum() < enough else np.vstack([motion, [0, 0, 1]])
+    voters = points[tracked][agree.ravel() == 1]
+    # Before a blank wall only a person can be tracked, but they do not span the picture.
+    if motion is None or len(voters) < enough or np.ptp(voters[:, 0]) < 0.8 * width:
+        return STILL
+    return np.vstack([motion, [0, 0, 1]])

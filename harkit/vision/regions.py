@@ -4,12 +4,8 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from harkit.arrays import Array, Boxes, Mask, Masks, Track
-
-
-def as_bytes(masks: Array) -> Array:
-    """True and False as 1 and 0, which is how OpenCV takes them."""
-    return np.ascontiguousarray(masks, bool).view(np.uint8)
+from harkit.arrays import Array, Boxes, Masks, Track
+from harkit.vision.morphology import as_bytes
 
 
 def iou(masks: Masks, truth: Masks) -> Array:
@@ -39,14 +35,6 @@ def bounding_boxes(masks: Masks) -> Boxes:
 def centres(boxes: Boxes) -> Track:
     """The middle of each box, as x and y."""
     return boxes[:, :2] + (boxes[:, 2:] - 1) / 2
-
-
-def pieces_touching(mask: Mask, seeds: Mask) -> Mask:
-    """The connected pieces of `mask` that hold a seed."""
-    count, labels = cv2.connectedComponents(as_bytes(mask))
-    touched = np.zeros(count, bool)
-    touched[labels[mask & seeds]] = True
-    return touched.take(labels)
 
 
 def whole_frames(boxes: Boxes, picture_width: int) -> Array:

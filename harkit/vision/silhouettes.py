@@ -5,15 +5,11 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from harkit.arrays import Array, Frame, Frames, Masks
-from harkit.vision.background import P, disc, distance, empty_scene, median_picture, spread_over
+from harkit.arrays import Array, Frame, Frames, Mask, Masks
+from harkit.vision.background import empty_scene, spread_over
 from harkit.vision.camera import camera_path, exposed_like, moved
-from harkit.vision.regions import as_bytes
-
-
-def luminance(frames: Frames) -> Array:
-    """(time, height, width) uint8 grey."""
-    return np.stack([cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in frames])
+from harkit.vision.colour import distance, luminance, median_picture
+from harkit.vision.morphology import as_bytes, brush, closed, despeckled, filled, opened, outlines
 
 
 def by_luminance(frames: Frames, *, offset: float = 0) -> Masks:
@@ -50,46 +46,60 @@ def by_mixture(frames: Frames, *, history: int = 500, deviations: float = 4) -> 
     return masks
 
 
+def by_empty_scene(frames: Frames) -> Masks:
+    """Whatever differs from the `empty_scene`, once the camera's own changes are undone.
+
+    The default. It needs no empty frame, and keeps a person who stays in place.
+    """
+    path, times = camera_path(frames), spread_over(len(frames))
+    samples = list(frames[times])
+    if path is not None:
+        middle = frames[len(frames) // 2]
+        samples = [moved(frames[time], np.linalg.inv(path[time]), middle) for time in times]
+    # Everything is brightened and nothing dimmed, as a burnt-out highlight cannot be restored.
+    brightest = max(samples, key=lambda sample: sum(cv2.mean(sample)))
+    scene = empty_scene(np.stack([exposed_like(sample, brightest) for sample in samples]))
+
+    masks, behind, limits = np.zeros(frames.shape[:3], bool), scene.picture, scene.limits
+    for time in range(len(frames) if scene.size else 0):
+        if path is not None:
+            behind = moved(scene.picture, path[time], frames[time])
+            limits = moved(scene.limits, path[time], np.full_like(limits, 255))
+        frame = exposed_like(frames[time], behind)
+        change = distance(frame, behind)
+        left, top, width, height = cv2.boundingRect(as_bytes(despeckled(change > limits)))
+        if height:  # the rest of the work is confined to what changed
+            box = np.s_[max(0, top - 2) : top + height + 2, max(0, left - 2) : left + width + 2]
+            mask = _sharp(change[box], limits[box])
+            _remove_shadow(mask, frame[box], behind[box], limits[box])
+            masks[time][box] = _large_pieces(mask, scene.size)
+    return masks
+
+
 def tidy(masks: Masks, *, closing: int = 0, opening: int = 0) -> Masks:
     """Close gaps (dilate, erode) and then remove specks (erode, dilate), up to these radii."""
-    tidied = np.empty_like(masks)
-    for time, mask in enumerate(masks):
-        closed = cv2.morphologyEx(as_bytes(mask), cv2.MORPH_CLOSE, disc(2 * closing + 1))
-        tidied[time] = cv2.morphologyEx(closed, cv2.MORPH_OPEN, disc(2 * opening + 1))
-    return tidied
+    return np.stack([opened(closed(mask, 2 * closing + 1), 2 * opening + 1) for mask in masks])
 
 
-def by_empty_scene(frames: Frames) -> Masks:
-    """The default."""
-    path = camera_path(frames)
-    middle = frames[len(frames) // 2]
-    times = spread_over(len(frames))
-    samples = [
-        frames[t] if path is None else moved(frames[t], np.linalg.inv(path[t]), onto=middle)
-        for t in times
-    ]
-    scene, threshold, stage, size = empty_scene(
-        np.stack([exposed_like(s, middle) for s in samples])
-    )
-    masks = np.zeros(frames.shape[:3], bool)
-    if not size:
-        return masks
-    edges = cv2.morphologyEx(cv2.cvtColor(scene, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, disc(3))
-    limit = cv2.convertScaleAbs(edges, alpha=P["edge"], beta=threshold * P["seen"])
-    for time, frame in enumerate(frames):
-        behind = scene if path is None else moved(scene, path[time], onto=frame)
-        change = distance(frame, exposed_like(behind, frame))
-        mask = cv2.medianBlur(as_bytes(change > limit), 3)
-        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(size * P["close"] + 1))
-        outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        areas = [cv2.contourArea(each) for each in outlines]
-        least = max([0.1 * max(areas, default=0), 0.004 * size**2])
-        kept = np.zeros_like(mask)
-        cv2.drawContours(
-            kept, [o for o, a in zip(outlines, areas) if a >= least], -1, 1, cv2.FILLED
-        )
-        masks[time] = kept & mask
-    return masks
+def _sharp(change: Array, limits: Array) -> Mask:
+    """Video blurs, so a person's edge lies part of the way up the slope of the change."""
+    blur = cv2.convertScaleAbs(cv2.dilate(change, brush(5)), alpha=0.3)
+    return despeckled(change > np.maximum(limits, blur))
+
+
+def _remove_shadow(mask: Mask, frame: Frame, behind: Frame, limits: Array) -> None:
+    """Near the feet, a pixel that is just the scene a quarter darker is not the person."""
+    ground = slice(int(0.85 * len(mask)) - 1, None)
+    shaded = cv2.convertScaleAbs(behind[ground], alpha=0.75)
+    mask[ground] &= distance(frame[ground], shaded) > limits[ground] // 2
+
+
+def _large_pieces(mask: Mask, size: int) -> Mask:
+    mask = closed(mask, 0.03 * size)
+    pieces = [(cv2.contourArea(outline), outline) for outline in outlines(mask)]
+    least = max([0.004 * size**2, *(0.1 * area for area, _ in pieces)])
+    large = [outline for area, outline in pieces if area >= least]
+    return mask if len(large) == len(pieces) else mask & filled(large, mask.shape)
 
 
 WAYS: dict[str, Callable[..., Masks]] = {
