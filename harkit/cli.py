@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+SkipBad = Annotated[bool, Option("--skip-bad", help="Go on without unreadable files.")]
 Timeout = Annotated[float, Option(min=1, max=3600, help="Seconds for one cell.")]
 Memory = Annotated[float, Option(min=1, max=1024, help="Gigabytes for one notebook (on Linux).")]
 
@@ -79,13 +80,15 @@ def evaluate(
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting.")
     ] = None,
+    skip_bad: SkipBad = False,
     as_json: AsJson = False,
 ) -> None:
     """Train and test a method on a data set."""
     from harkit.evaluation import storage
 
     chosen = harkit.method(method, preset, **dict(map(_setting, settings or [])))
-    result = harkit.evaluate(chosen, harkit.load(dataset, masks=masks), protocol)
+    clips = harkit.load(dataset, masks=masks, skip_bad=skip_bad)
+    result = harkit.evaluate(chosen, clips, protocol)
     if as_json:
         typer.echo(json.dumps(storage.to_record(result)))
         return
@@ -94,6 +97,36 @@ def evaluate(
         wrong = result.wrong[["clip", "label", "predicted"]]
         typer.echo(f"\nWrong:\n{wrong.to_string(index=False)}")
     typer.echo(f"\n{result.seconds:.1f} s in all; TT1S {result.tt1s:.3f} s" if result.tt1s else "")
+
+
+@app.command()
+def predict(
+    videos: Annotated[list[str], Argument(metavar="VIDEO...", help="Files, or folders of them.")],
+    train: Annotated[str, Option(metavar="DATASET", help="A data set's name, or a folder.")],
+    methods: Annotated[
+        list[str], Option("--method", metavar="M", help="Repeat it for several, or say all.")
+    ] = ["flow"],  # noqa: B006 (Typer copies it)
+    skip_bad: SkipBad = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train on a data set, and label each video: as a whole, and over time."""
+    from harkit.clips.reading import read_all, videos_named
+    from harkit.evaluation import prediction
+    from harkit.methods.registry import METHODS
+
+    chosen = [harkit.method(name) for name in (METHODS if "all" in methods else methods)]
+    files = [file for typed in videos for file in videos_named(typed).items()]
+    clips, skipped = read_all((path for _, path in files), skip_bad=skip_bad)
+    training = harkit.load(train, skip_bad=skip_bad)
+    typer.echo("\n".join([*skipped, f"Training on {training!r}"]), err=True)
+    models, records = [prediction.trained(method, training) for method in chosen], []
+    for name, path in (file for file in files if file[1] in clips):
+        for answer in prediction.predict(models, clips[path]):
+            records.append({"file": name} | answer.to_record())
+            if not as_json:
+                typer.echo(f"{typer.format_filename(name)}, by {answer!r}")
+    if as_json:
+        typer.echo(json.dumps(records))
 
 
 @app.command()

@@ -40,6 +40,12 @@ def read(path: str | Path, *, native: bool = False) -> Clip:
     return Clip(footage, name, source=str(path.resolve()))
 
 
+def videos_named(typed: str) -> dict[str, Path]:
+    """What a name in the shell stands for: itself, or if it is a folder of videos, those."""
+    path = as_path(typed)
+    return {str(file): file for file in visible_files(path) if is_video(file)} or {typed: path}
+
+
 def as_path(path: str | Path) -> Path:
     """A path as it was typed, in which ~ may stand for the home folder."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on a name like ~a.mp4)
@@ -72,9 +78,9 @@ def visible_files(folder: Path) -> list[Path]:
         folders[:] = [
             name
             for name in sorted(folders)
-            if not _is_litter(name) and os.path.realpath(Path(top, name)) not in seen
+            if not is_litter(name) and os.path.realpath(Path(top, name)) not in seen
         ]
-        files += [Path(top, name) for name in names if not _is_litter(name)]
+        files += [Path(top, name) for name in names if not is_litter(name)]
     return sorted(files)
 
 
@@ -88,5 +94,5 @@ def is_video(path: Path) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     return name.lower().startswith(_LITTER_STARTS) or name.lower().endswith(_LITTER_ENDS)

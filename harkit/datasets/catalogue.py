@@ -33,16 +33,19 @@ def folder_of(name: str) -> Path:
     return cache.user_folder("HARKIT_DATA", "data") / PARTS.get(name, (name,))[0]
 
 
-def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
+def load(
+    name: str | Path, *, masks: str = "frames", skip_bad: bool = False, **options: Any
+) -> Dataset:
     """Load a data set by its name, or a folder of your own videos. Nothing is downloaded.
 
     Parameters
     ----------
     masks : {"frames", "dataset"}
         Whether silhouettes are made from the frames, or are the data set's own.
+    skip_bad : bool
+        Leave out a folder's files that cannot be read. Otherwise they are refused together.
     **options
-        For the studio, `seed`, `actors` and `takes`. For a folder, `skip_bad=True` leaves out
-        the files that cannot be read, which are otherwise refused together.
+        For the studio, `seed`, `actors` and `takes`.
 
     Examples
     --------
@@ -60,7 +63,7 @@ def load(name: str | Path, *, masks: str = "frames", **options: Any) -> Dataset:
             absence = f"{name} is not in {folder_of(str(name))}."
             raise HarkitError(" ".join([absence, *clips.notes, _how_to_get(str(name))]))
     elif name and ((path := as_path(name)).is_dir() or path.suffix.lower() == ".csv"):
-        clips = _call(folders.load, path, options, use_masks)
+        clips = _call(folders.load, path, options | {"skip_bad": skip_bad}, use_masks)
     else:
         raise HarkitError(
             f"{name} is neither a folder nor a data set. Give the path of a folder of videos, "

@@ -97,7 +97,7 @@ def seconds(text: str) -> float | None:
     (75.5, 75.5, 75.0, 3.0, None)
     """
     number = re.sub(r"\s*(s|secs?|seconds?)$", "", text.lower()).replace(",", ".")
-    if not re.fullmatch(r"\d+(:[0-5]?\d){0,2}(\.\d*)?|\.\d+", number):
+    if not re.fullmatch(r"\d+(:[0-5]?\d){0,2}(\.\d*)?(e[+-]?\d\d?)?|\.\d+", number):
         return None
     return sum(float(part) * 60**n for n, part in enumerate(reversed(number.split(":"))))
 

@@ -10,13 +10,13 @@ _NOBODY_KNOWN = {"", "-", "?", "n/a", "#n/a", "none", "null", "unknown"}
 
 def tidy(name: str) -> str:
     """The name in composed Unicode, without stray spaces or invisible marks."""
-    visible = "".join(sign for sign in name if unicodedata.category(sign) != "Cf")
+    visible = re.sub("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]", "", name)
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def key(name: str) -> str:
     """What all spellings of a name share."""
-    return tidy(name).casefold()
+    return unicodedata.normalize("NFKC", tidy(name)).casefold().rstrip(".")
 
 
 def usual_spellings(names: Iterable[str]) -> dict[str, str]:

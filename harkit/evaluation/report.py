@@ -29,6 +29,9 @@ def tables() -> str:
         "## Recall of each action on CASIA",
         "The `improved` presets, by actor.",
         _markdown(stored.recalls(names, "casia").reset_index(names="method")),
+        "## From Weizmann to KTH",
+        "The `improved` presets, trained on Weizmann, on KTH's walking, running and handwaving.",
+        _markdown(stored.transfer(names).reset_index(names="method")),
     ]
     for name in names:
         parts += [f"## {name}", registry.paper(name).citation]

@@ -29,6 +29,9 @@ EVERY_METHOD = {
     "ut-interaction": "actor",
     "kth": "official",
 }
+# KTH's actions that Weizmann has too, by Weizmann's names. No setting was chosen on them.
+TRANSFER = Experiment("Trained on Weizmann", "kth", "across", preset="improved", papers_data=False)
+IN_COMMON = {"walking": "walk", "running": "run", "handwaving": "wave2"}
 
 
 def reproduce(names: Sequence[str] = ()) -> Iterator[str]:
@@ -44,7 +47,11 @@ def reproduce(names: Sequence[str] = ()) -> Iterator[str]:
         earlier = {stored.row_key(row): row for row in stored.rows(name, missing_ok=True)}
         for kind, experiment, method in track(plan, f"Reproducing {name}", len(plan)):
             row = _heading(kind, experiment)
-            measured = _measure(method, experiment, load(experiment.dataset, experiment.masks))
+            clips = load(experiment.dataset, experiment.masks)
+            if kind == "transfer":
+                measured = _measure_transfer(method, load(DEVELOPMENT, "frames"), clips)
+            else:
+                measured = _measure(method, experiment, clips)
             measured = measured or earlier.get(stored.row_key(row), {}).get("measured")
             rows.append(row | {"measured": measured})
         stored.write(name, paper.citation, rows)
@@ -71,6 +78,7 @@ def _plan(name: str, paper: Paper) -> Iterator[tuple[str, Experiment, Method]]:
     if paper.without_descriptor:
         ablation = replace(step, title="Without the paper's descriptor", preset="improved")
         yield "ablation", ablation, registry.method(name, **paper.without_descriptor)
+    yield "transfer", TRANSFER, registry.method(name)
 
 
 def _heading(kind: str, experiment: Experiment) -> dict[str, Any]:
@@ -97,16 +105,32 @@ def _measure(
             train.splits(experiment.protocol)
     except HarkitError:  # a partial copy that lacks these clips
         return None
+    return _run(method, experiment, train, test if experiment.test else None)
 
+
+def _measure_transfer(
+    method: Method, train: Dataset | None, other: Dataset | None
+) -> dict[str, Any] | None:
+    """Train on all of one data set's actions, and test on those that another shares with it."""
+    shared = [clip for clip in other or () if clip.label in IN_COMMON]
+    if not (train and other and shared):
+        return None
+    renamed = tuple(replace(clip, label=IN_COMMON[str(clip.label)]) for clip in shared)
+    return _run(method, TRANSFER, train, replace(other, clips=renamed))
+
+
+def _run(
+    method: Method, experiment: Experiment, train: Dataset, test: Dataset | None
+) -> dict[str, Any]:
     def run() -> dict[str, Any]:
-        if experiment.test:
+        if test:
             result = evaluate_across(method, train, test)
         else:
             result = evaluate(method, train, experiment.protocol)
         return _figures(result, experiment.middle)
 
-    identities = [[clip.identity for clip in side] for side in (train, test)]
-    how = (experiment.protocol, experiment.middle, bool(experiment.test), evaluate, _figures)
+    identities = [[clip.identity for clip in side] for side in (train, test or ())]
+    how = (experiment.protocol, experiment.middle, bool(test), evaluate, _figures)
     key = method.recipe and fingerprint(method.recipe, identities, how)
     return cache.on_disk(key, run)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -96,6 +96,17 @@ def recalls(methods: list[str], dataset: str) -> pd.DataFrame:
             and (measured := row["measured"])
         }
     ).T
+
+
+def transfer(methods: Iterable[str]) -> pd.DataFrame:
+    """Each method, trained on Weizmann, on the actions that KTH shares with it."""
+    lines = {}
+    for method in methods:
+        for row in rows(method, missing_ok=True):
+            if row["kind"] == "transfer" and (measured := row["measured"]):
+                counts = {label: "{}/{}".format(*n) for label, n in measured["per_class"].items()}
+                lines[method] = counts | {"all": score(row), "data": _line(row)["Data"]}
+    return pd.DataFrame(lines).T
 
 
 def score(row: Row) -> str:
