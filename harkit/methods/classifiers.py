@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 
 from harkit.arrays import Array, Rows
 from harkit.methods.settings import Control
+from harkit.models.network import Network
 
 Standardise = Annotated[bool, Control("Standardise the features")]
 
@@ -49,7 +50,17 @@ def forest(trees: Annotated[int, Control("Trees", 5, 300)] = 40) -> BaseEstimato
     return RandomForestClassifier(trees, random_state=0)
 
 
-CLASSIFIERS = {"knn": knn, "svm": svm, "bayes": bayes, "forest": forest}
+def network(
+    hidden: Annotated[int, Control("Hidden units (0 for none)", 0, 300)] = 60,
+    epochs: Annotated[int, Control("Most epochs", 1, 1000, log=True)] = 30,
+    adam: Annotated[bool, Control("Adam, not plain descent")] = True,
+    seed: Annotated[int, Control("Seed", 0, 99)] = 0,
+) -> BaseEstimator:
+    """Sigmoid layers on z-scores, trained on their squared error."""
+    return Network(hidden, epochs=epochs, rate=0.02 if adam else 2.0, adam=adam, seed=seed)
+
+
+CLASSIFIERS = {"knn": knn, "svm": svm, "bayes": bayes, "forest": forest, "network": network}
 
 
 def _scaled(classifier: BaseEstimator, standardise: bool) -> BaseEstimator:
