@@ -1,16 +1,16 @@
 """The contour-history paper's classifier, which any method can use as "network"."""
 
-from itertools import islice
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from harkit.arrays import Array, Rows
-from harkit.models.backpropagation import Layers, shuffled, train
+from harkit.models.backpropagation import Batch, Layers, train
 
 BATCHES = 8  # in an epoch, so that a few rows get as many steps as many rows do
-MOST_ROWS = 192  # in a batch
+BATCH_ROWS = 32, 128  # fewest and most
 
 
 class Network(ClassifierMixin, BaseEstimator):
@@ -21,7 +21,7 @@ class Network(ClassifierMixin, BaseEstimator):
     hidden : int
         Hidden units: 60 in the paper's 2LNN, and 0 in its 1LNN.
     epochs : int
-        Passes over the rows. Of a large set, each pass takes a fresh random share.
+        Rounds of random batches: about as many rows as there are, or a quarter of a large set.
     adam : bool
         False is plain gradient descent, which needs a far larger `rate`.
 
@@ -63,11 +63,16 @@ class Network(ClassifierMixin, BaseEstimator):
 
         sizes = [size for size in (X.shape[1], self.hidden, len(self.classes_)) if size]
         self.layers_ = Layers(sizes, targets.mean(axis=0), random)
-        size = min(-(-len(X) // BATCHES), MOST_ROWS)
-        steps = max(BATCHES, len(X) // (4 * size))
+        size = min(len(X), int(np.clip(len(X) / BATCHES, *BATCH_ROWS)))
+
+        def batches() -> Iterator[Batch]:
+            for _ in range(max(BATCHES, len(X) // (4 * size))):
+                chosen = random.choice(len(X), size, replace=False)
+                yield inputs[chosen], targets[chosen]
+
         self.loss_curve_ = train(
             self.layers_,
-            lambda: islice(shuffled(inputs, targets, size, random), steps),
+            batches,
             epochs=self.epochs,
             rate=self.rate,
             adam=self.adam,
