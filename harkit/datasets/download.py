@@ -9,6 +9,7 @@ from pathlib import Path
 import pooch
 
 from harkit.errors import HarkitError
+from harkit.progress import track
 
 
 def download(files: dict[str, str | None], folder: Path) -> None:
@@ -25,7 +26,7 @@ def download(files: dict[str, str | None], folder: Path) -> None:
     try:
         shutil.rmtree(unpacked, ignore_errors=True)
         unpacked.mkdir(parents=True)
-        for address, checksum in files.items():
+        for address, checksum in track(files.items(), "Downloading files", len(files)):
             _unpack(_retrieve(address, checksum, folder.name, waiting), unpacked)
         folder.mkdir(exist_ok=True)
         unpacked.rename(destination)

@@ -59,9 +59,13 @@ class Chart:
             "title": self.title,
             "xLabel": self.x_label,
             "yLabel": self.y_label,
-            "limits": None if self.limits is None else [float(end) for end in self.limits],
-            "marks": {name: float(place) for name, place in (self.marks or {}).items()},
+            "limits": np.asarray(self.limits, float).tolist() if _known(self.limits) else None,
+            "marks": {name: float(at) for name, at in (self.marks or {}).items() if _known(at)},
         }
+
+
+def _known(values: Any) -> bool:
+    return values is not None and bool(np.isfinite(values).all())
 
 
 def is_table(values: Any) -> bool:

@@ -29,11 +29,17 @@ class Panel:
     """
 
     def __init__(
-        self, title: str, values: Any, colours: str | None = None, limits: Any = None
+        self,
+        title: str,
+        values: Any,
+        colours: str | None = None,
+        limits: Any = None,
+        moving: bool = False,
     ) -> None:
         values = _as_pictures(title, values)
         self.id, self.title = next(_serial_numbers), title
-        self.repeats = values.ndim == 2 or (values.ndim == 3 and values.shape[2] == 3)  # a still
+        colour_still = values.ndim == 3 and values.shape[2] == 3 and not moving
+        self.repeats = values.ndim == 2 or colour_still
         self.values = values[None] if self.repeats else values
         self.length, self.height, self.width = self.values.shape[:3]
         if self.values.ndim == 4:
@@ -47,6 +53,15 @@ class Panel:
             raise HarkitError(f"The limits of {title!r} are {limits}. Give (lowest, highest).")
         as_given = values.dtype == np.uint8 and self.limits == (0, 255)
         self.kind = "mask" if values.dtype == bool else "bytes" if as_given else "numbers"
+
+    @property
+    def aspect(self) -> float:
+        """Width over height on screen. A thin strip is stretched, or it could not be seen."""
+        return min(max(self.width / self.height, 0.25), 4)
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes
 
     def frames(self, first: int, stop: int) -> Array:
         return self.values[first:stop]
@@ -96,7 +111,7 @@ class Panel:
         return frame if frame < self.length else None
 
     def describe(self) -> dict[str, Any]:
-        names = ("id", "title", "kind", "width", "height", "length", "repeats", "limits")
+        names = ("id", "title", "kind", "width", "height", "aspect", "length", "repeats", "limits")
         palette = None if self.kind == "colour" else self.palette.tobytes()
         return {name: getattr(self, name) for name in names} | {"palette": palette}
 
@@ -125,6 +140,10 @@ class ClipPanel(Panel):
         self.height, self.width = _frame_shape(clip.footage)
         self._first, self._held = 0, np.empty((0, self.height, self.width, 3), np.uint8)
         self._stream: Iterator[Frame] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return self._held.nbytes
 
     def frames(self, first: int, stop: int) -> Array:
         if self.length * self.height * self.width * 3 <= self.MOST_BYTES:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import anywidget
 import traitlets
@@ -14,6 +14,7 @@ from harkit.widgets.scene import MOST_PANELS, Scene
 from harkit.widgets.snapshot import preview, save_gif
 
 PIECE_BYTES = 96 * 2**20  # decoded in the browser, which keeps three pieces at most
+SPARE_BYTES = 128 * 2**20  # held for players that are no longer on any page
 _SCRIPTS = ("player_dom.js", "player_chart.js", "player_panel.js", "player.js")
 
 
@@ -59,6 +60,8 @@ class Player(_Slots):
 
     frame = traitlets.CInt(0).tag(sync=True)
     playing = traitlets.Bool(False).tag(sync=True)
+    _view_count = traitlets.Int(0).tag(sync=True)  # asks the browser to keep count
+    _spare: ClassVar[list["Player"]] = []
     _scene = traitlets.Dict().tag(sync=True)
     _marker = traitlets.Any(None).tag(sync=True)  # None while nobody listens for clicks
     _clicked = traitlets.Dict().tag(sync=True)  # a trait, so that quick clicks do not queue
@@ -114,6 +117,22 @@ class Player(_Slots):
     @traitlets.observe("_clicked")
     def _hear_click(self, change: Any) -> None:
         self.click(Click(**change.new))
+
+    @traitlets.observe("_view_count")
+    def _forget_unseen_players(self, change: Any) -> None:
+        """ipywidgets keeps every widget for ever, so rerunning cells would fill the memory."""
+        spare = self._spare
+        spare[:] = [each for each in spare if each is not self] + [self] * (change.new == 0)
+        while len(spare) > 1 and sum(each._nbytes() for each in spare) > SPARE_BYTES:
+            oldest = spare.pop(0)
+            oldest.close()
+            oldest.scene.panels, oldest.scene.contours = [], []
+            for slot in range(MOST_PANELS):
+                setattr(oldest, f"_piece{slot}", None)
+
+    def _nbytes(self) -> int:
+        layers = enumerate(self.scene.layers)
+        return sum(panel.nbytes + len(getattr(self, f"_piece{n}")["data"]) for n, panel in layers)
 
     def _piece(self, panel: Panel, frame: int, alone: bool = False) -> dict[str, Any]:
         layers = self.scene.layers

@@ -149,7 +149,7 @@ class PanelView {
   }
 
   layOut(height, { zoom, x, y }) {
-    const width = Math.floor((height * this.about.width) / this.about.height);
+    const width = Math.floor(height * this.about.aspect);
     this.node.style.width = `${width}px`;
     this.window.style.height = `${height}px`;
     const [left, top] = [x, y].map((centre) => `${50 - centre * zoom * 100}%`);

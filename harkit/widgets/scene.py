@@ -50,7 +50,7 @@ class Scene:
         self.name = subject.name if isinstance(subject, Clip | Dataset) else "player"
         self.fps = self.panels[0].clip.fps if isinstance(self.panels[0], ClipPanel) else FPS
         self.size = (self.panels[0].width, self.panels[0].height)
-        timeline = list(self.panels)
+        self.length = max(panel.length for panel in self.panels)
         if "video" in keywords:  # replaced, or left out by None
             self.panels.clear()
         for name in [*colours, *self.limits]:
@@ -60,7 +60,11 @@ class Scene:
             if isinstance(values, Clip):
                 self.panels.append(ClipPanel(name, values, repeats=True))
             else:
-                self.panels.append(Panel(title, values, colours.get(name), self.limits.get(name)))
+                # (time, height, 3) is a narrow video, though it has the shape of a colour still.
+                axes = getattr(values, "shape", ())
+                moving = axes[:1] == (self.length,) and axes[1::-1] != self.size
+                looks = colours.get(name), self.limits.get(name)
+                self.panels.append(Panel(title, values, *looks, moving=moving))
 
         self.contours: list[tuple[Panel, str]] = []
         self.overlays: list[Overlay] = []
@@ -70,7 +74,6 @@ class Scene:
                 self.contours.append((self._contour(name or shape, values), colour))
             else:
                 self.overlays.append(Overlay(shape, name or shape, colour, _rows(shape, values)))
-        self.length = max(panel.length for panel in timeline)
         self._check()
 
     @property

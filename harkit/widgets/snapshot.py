@@ -26,7 +26,7 @@ def snapshot(scene: Scene, frame: int) -> Image.Image:
     rows = -(-len(scene.panels) // 5)
     columns = -(-len(scene.panels) // rows)
     lines = [scene.panels[n : n + columns] for n in range(0, len(scene.panels), columns)]
-    widest = max(sum(panel.width / panel.height for panel in line) for line in lines)
+    widest = max(sum(panel.aspect for panel in line) for line in lines)
     height = max(1, int(min(240, (WIDTH - GAP * columns) / widest)))
     width = max(360, round(height * widest) + GAP * (columns + 1))
     top = len(lines) * (TITLE + height + GAP)
@@ -74,7 +74,7 @@ def save_gif(scene: Scene, path: Path) -> Path:
 
 def _tile(scene: Scene, panel: Panel, frame: int, height: int) -> Image.Image:
     scale, own = height / panel.height, panel.own_frame(frame)
-    size = (max(1, round(panel.width * scale)), height)
+    size = (max(1, round(panel.aspect * height)), height)
     if own is None:
         return Image.new("RGB", size, "#dddddd")
     how = (
@@ -94,7 +94,7 @@ def _tile(scene: Scene, panel: Panel, frame: int, height: int) -> Image.Image:
             )
             paths += [(np.vstack([line[:, 0], line[0]]), colour) for line in outlines]
     for path, colour in paths:
-        _draw_line(ImageDraw.Draw(tile), (path + 0.5) * scale, colour)
+        _draw_line(ImageDraw.Draw(tile), (path + 0.5) * size / scene.size, colour)
     return tile
 
 

@@ -137,7 +137,7 @@ explore.luminance(clips, clip=clip)
 # `^` in NumPy, and here is how harkit writes it.
 
 # %%
-from harkit.vision import background, silhouettes
+from harkit.vision import ghost, silhouettes
 from harkit.widgets.source import source
 
 source(silhouettes.by_xor)
@@ -273,7 +273,7 @@ explore.subtraction(clips, clip=waving, background="median")
 # paint the person out of $B$ by blending each row from their left to their right.
 
 # %%
-source(background.fill_from_sides)
+source(ghost.fill_from_sides)
 
 # %%
 explore.painting_out(clips, clip=waving)

@@ -231,6 +231,20 @@ def test_it_fits_a_narrow_window_and_comes_back_after_a_reload(notebook):
     assert player.evaluate("node => node.scrollWidth <= node.clientWidth")
 
 
+def test_rerunning_a_cell_does_not_fill_the_memory(lab):
+    cell = """
+import numpy as np, harkit, harkit.widgets.player
+harkit.widgets.player.SPARE_BYTES = 1
+made = [*globals().get("made", []), harkit.show(np.zeros((2, 8, 8)))]
+made[-1]"""
+    with lab.open([cell]) as opened:
+        for _ in range(3):
+            opened.run_all()
+            opened.page.wait_for_selector(".hk-player[data-frame]")
+        held = "import time; time.sleep(0.1); print([len(each.scene.panels) for each in made])"
+        assert any(opened.python(held) == "[0, 1, 1]" for _ in range(50))
+
+
 @pytest.mark.release
 @pytest.mark.parametrize(
     "master",

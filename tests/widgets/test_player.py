@@ -80,6 +80,11 @@ def test_a_still_stays_and_short_masks_run_out():
     assert [still.own_frame(5), short.own_frame(3), short.own_frame(4)] == [0, 3, None]
 
 
+def test_three_columns_over_time_are_not_taken_for_a_colour_still():
+    blocks = harkit.show(CLIP, blocks=np.zeros((6, 3, 3))).scene.panels[1]
+    assert (blocks.length, blocks.kind) == (6, "numbers")
+
+
 def test_an_update_keeps_the_frame_and_sends_only_what_changed():
     player = harkit.show(CLIP, same=MASKS.copy(), other=MASKS)
     player.frame, sent = 4, []

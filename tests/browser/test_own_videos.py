@@ -1,0 +1,147 @@
+"""Record, save, classify, upload and label live, with a studio clip as Chromium's camera."""
+
+import shutil
+from statistics import median
+
+import numpy as np
+import pytest
+
+import harkit
+from tests.browser.lab import Lab
+from tests.videos import write
+
+pytestmark = pytest.mark.browser
+
+SET_UP = """
+import harkit
+clips = harkit.load("studio").select(label=["walk", "jack", "wave2"])
+train = clips.select(actor=["actor1", "actor2", "actor3", "actor4"])
+"""
+RECORDER = """
+from harkit.widgets.recorder import Recorder
+recorder = Recorder("{}")
+recorder
+"""
+ALL_METHODS = """
+from harkit.widgets.all_methods import AllMethods
+AllMethods(clips[-1:], train, ["flow", "chi"], recorder)
+"""
+LIVE = """
+from harkit.widgets.live import Live
+Live(harkit.method("{}").fit(train))
+"""
+# Keeps every stream that the page is given, so that a test can see whether it was released.
+WATCH_CAMERA = """() => {
+    const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    window.tracks = [];
+    navigator.mediaDevices.getUserMedia = async (wish) => {
+        const stream = await ask(wish);
+        tracks.push(...stream.getTracks());
+        return stream;
+    };
+}"""
+STATES = "tracks.map(track => `${track.kind} ${track.readyState}`)"
+
+
+@pytest.fixture(scope="module")
+def lab_with_camera(lab, tmp_path_factory):
+    frames = harkit.load("studio")["actor7_wave2"].frames
+    there_and_back = np.concatenate([frames, frames[::-1]])  # so that it loops without a jump
+    film = write(tmp_path_factory.mktemp("camera") / "wave.y4m", there_and_back, codec="rawvideo")
+    flags = ["device-for-media-stream", "ui-for-media-stream"]
+    with lab.browser.browser_type.launch(
+        executable_path=shutil.which("chromium"),
+        args=[
+            *(f"--use-fake-{flag}" for flag in flags),
+            f"--use-file-for-fake-video-capture={film}",
+        ],
+    ) as browser:
+        filming = Lab(browser, lab.folder, lab.port, lab.token)
+        filming.opened = 1000  # its notebooks share a folder with those of the other tests
+        yield filming
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def save(page, action, actor):
+    page.get_by_placeholder("wave").fill(action)
+    page.get_by_placeholder("ann").fill(actor)
+    press(page, "Save")
+    page.get_by_text(f"Saved {action}/{actor}/").wait_for()
+
+
+def test_record_save_and_classify(lab_with_camera):
+    cells = [SET_UP, RECORDER.format("recorded"), ALL_METHODS]
+    with lab_with_camera.open(cells, size=(1280, 1600)) as notebook:
+        notebook.run_all()
+        page = notebook.page
+        page.evaluate(WATCH_CAMERA)
+        press(page, "Record")
+        page.locator(".hk-count").wait_for()
+        press(page, "Stop")
+        page.get_by_text("Stopped before recording").wait_for()
+        assert page.evaluate(STATES) == ["video ended"]
+
+        page.get_by_label("Countdown").select_option("3")
+        page.get_by_label("Length").select_option("3")
+        press(page, "Record")
+        page.locator(".hk-recording").wait_for()
+        assert page.evaluate(STATES) == ["video ended", "video live"]
+        page.get_by_text("Received webcam").wait_for()
+        assert page.evaluate(STATES) == ["video ended"] * 2
+
+        save(page, "wave2", "Zoë")
+        (clip,) = harkit.load(lab_with_camera.folder / "recorded")
+        assert (clip.label, clip.actors) == ("wave2", ("Zoë",))
+        assert 2 < clip.seconds < 5
+
+        press(page, "Classify")
+        page.locator(".hk-scoreboard table").wait_for()
+        assert page.locator(".hk-scoreboard td b").all_inner_texts() == ["wave2", "wave2"]
+        page.locator(".hk-spans").last.click()
+        page.locator(".hk-strip", has_text="Scores").wait_for()
+        assert not notebook.script_errors
+
+
+def test_upload_50_mb_and_a_bad_file(lab, tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (120, 480, 640, 3), np.uint8)
+    large = write(tmp_path / "from a phone é.AVI", noise, codec="rawvideo")
+    assert large.stat().st_size > 50 * 2**20
+    (bad := tmp_path / "<i>notes.mp4").write_text("not a video")
+    with lab.open([RECORDER.format("uploaded")]) as notebook:
+        notebook.run_all()
+        page = notebook.page
+        page.locator(".hk-own input[type=file]").set_input_files([bad, large])
+        page.get_by_text("<i>notes.mp4 is not a video").wait_for()
+        save(page, "noise", "nobody")
+        assert (lab.folder / "uploaded/noise/nobody/take1.avi").read_bytes() == large.read_bytes()
+        press(page, "Record")  # this browser has no camera
+        page.locator(".hk-wrong", has_text="camera").wait_for()
+        assert not notebook.script_errors
+
+
+@pytest.mark.parametrize("method", ["moments", pytest.param("flow", marks=pytest.mark.release)])
+def test_live_labels_come_within_half_a_second(lab_with_camera, method):
+    with lab_with_camera.open([SET_UP, LIVE.format(method)]) as notebook:
+        notebook.run_all()
+        page, seen = notebook.page, []
+        page.evaluate(WATCH_CAMERA)
+        press(page, "Start the camera")
+        page.locator(".hk-label").wait_for()
+        for _ in range(25):
+            page.wait_for_timeout(200)
+            seen.append(page.locator(".hk-live").evaluate("node => ({ ...node.dataset })"))
+        delays = [int(each["delay"]) for each in seen]
+        print(f"{method}: median {median(delays)} ms, slowest {max(delays)} ms behind the camera")
+        assert median(delays) < 500
+        assert [each["label"] for each in seen].count("wave2") > 15
+
+        press(page, "Stop the camera")
+        assert page.evaluate(STATES) == ["video ended"]
+        press(page, "Start the camera")
+        page.locator(".hk-label").wait_for()
+        notebook.command("notebook:clear-all-cell-outputs")
+        page.wait_for_function("tracks.every(track => track.readyState === 'ended')")
+        assert not notebook.script_errors

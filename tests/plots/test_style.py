@@ -1,0 +1,19 @@
+import numpy as np
+
+import harkit
+from harkit.plots.style import contact_sheet, pictures
+from harkit.widgets.panel import Panel
+
+
+def test_a_figure_colours_a_picture_as_the_player_does():
+    signed = np.linspace(-1, 3, 20).reshape(4, 5)
+    image = pictures({"signed": signed}).axes[0].images[0]
+    drawn = image.to_rgba(signed, bytes=True)[..., :3]
+    np.testing.assert_allclose(drawn, Panel("signed", signed).picture(0), atol=5)
+
+
+def test_a_contact_sheet_runs_from_the_first_frame_to_the_last():
+    frames = np.arange(9, dtype=np.uint8)[:, None, None] + np.zeros((8, 8), np.uint8)
+    sheet = contact_sheet(harkit.Clip.from_frames(frames), count=3)
+    shown = {axes.get_title(): axes.images[0].get_array().max() for axes in sheet.axes}
+    assert shown == {"frame 0": 0, "frame 4": 4, "frame 8": 8}
