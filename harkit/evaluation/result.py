@@ -152,9 +152,14 @@ class Result:
         return f"<p><b>{escape(self.title)}: {self.headline}</b><br><small>{conditions}</small></p>"
 
 
+def middle_rows(scores: pd.DataFrame, middle: float) -> pd.DataFrame:
+    """That share of a clip's rows, from its middle; at least one if it has any."""
+    skipped = min(round(len(scores) * (1 - middle) / 2), (len(scores) - 1) // 2)
+    return scores.iloc[skipped : len(scores) - skipped]
+
+
 def _winners(scores: pd.DataFrame, middle: float) -> list[str]:
     """The best class of each middle row. A clip without rows counts as one unknown row."""
-    skipped = min(round(len(scores) * (1 - middle) / 2), (len(scores) - 1) // 2)
-    kept = scores.to_numpy()[skipped : len(scores) - skipped]
+    kept = middle_rows(scores, middle).to_numpy()
     best = np.where(np.isnan(kept).any(axis=1), UNKNOWN, scores.columns[kept.argmax(axis=1)])
     return best.tolist() or [UNKNOWN]

@@ -9,6 +9,8 @@ from harkit.methods.paper import Paper
 
 # Name -> the module that declares its `PAPER`, in the order of the course.
 METHODS = {
+    "trajectory": "harkit.methods.trajectory",
+    "moments": "harkit.methods.moments",
     "chi": "harkit.methods.chi",
 }
 

@@ -72,6 +72,11 @@ def hu_invariants(eta: Array) -> Array:
     return np.stack([n20 + n02, *sizes, third.real, second.real, third.imag, second.imag / 2], -1)
 
 
+def tamed(hu: Array) -> Array:
+    """The invariants multiply up to four moments together. Their roots are alike in size."""
+    return np.sign(hu) * abs(hu) ** (1 / np.array([1, 2, 2, 2, 4, 3, 4, 3]))
+
+
 def ellipses(centres: Track, covariance: Array) -> Array:
     """(..., 5): x, y, half-length, half-width and angle of ellipses two deviations wide.
 

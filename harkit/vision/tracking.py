@@ -14,7 +14,6 @@ GATE = 3.0  # standard deviations round the prediction that are searched
 OUTGROWN = 4.0  # a blob this many times larger than what we follow is the person instead
 SPECK = 0.01  # in square body heights: nothing smaller starts a track
 BODY = np.array([0.3, 0.5])  # in heights: how far from its centre a silhouette's pieces may lie
-RESTLESSNESS = np.array([1.0, 0.6])  # people change speed more along the ground than upwards
 
 
 class Blob(NamedTuple):
@@ -83,7 +82,7 @@ def follow(
     masks: Masks,
     model: Model = "constant velocity",
     *,
-    process_noise: float = 1.0,
+    process_noise: float = 2.0,
     measurement_noise: float = 1.0,
     patience: int = 12,
 ) -> Followed:
@@ -93,6 +92,7 @@ def follow(
     ----------
     process_noise, measurement_noise : float
         As for `KalmanFilter`, in hundredths of the person's height. In that unit P starts at 1.
+        A person is narrower than tall, so the measurement noise in x is smaller in proportion.
     patience : int
         The most frames to coast for, after which the person is lost and is looked for afresh.
 
@@ -106,8 +106,8 @@ def follow(
     start = partial(
         KalmanFilter,
         model=model,
-        process_noise=process_noise * height / 100 * RESTLESSNESS,
-        measurement_noise=measurement_noise * height / 100,
+        process_noise=process_noise * height / 100,
+        measurement_noise=measurement_noise * height / 100 * BODY / BODY[1],
         doubt=(height / 100) ** 2,
     )
     body = BODY * height
