@@ -7,7 +7,7 @@ dependencies:
   - python=3.12
   - pip
   - anywidget>=0.9.18
-  - av>=14.2
+  - av>=17
   - cachetools>=5.5
   - ipywidgets>=8.1.5
   - joblib>=1.4.2
