@@ -39,7 +39,7 @@ def colour_map(name: str) -> Array:
         "grey": _blend((0, 0, 0), (255, 255, 255)),
         "heat": _from_opencv(cv2.COLORMAP_VIRIDIS),
         "signed": _blend(
-            (5, 48, 97), (67, 147, 195), (247, 247, 247), (224, 130, 20), (127, 39, 4)
+            (16, 80, 170), (100, 170, 220), (247, 247, 247), (245, 170, 70), (200, 70, 0)
         ),
         "cyclic": _from_opencv(cv2.COLORMAP_TWILIGHT),
     }

@@ -36,9 +36,10 @@ class Chart:
     limits: tuple[float, float] | None = None
     marks: Mapping[str, float] | None = None
 
-    def describe(self) -> dict[str, Any]:
+    def arrays(self) -> dict[str, Array]:
+        """Each set of values with time as its first axis, of length 1 if it stands still."""
         axes = choose("kind of chart", self.kind, {"lines": 1, "bars": 1, "scatter": 2})
-        sets = []
+        sets = {}
         for name, values in named(self.values).items():
             array = numbers(name or self.title or "chart", values)
             array = array[None] if array.ndim == axes else array
@@ -51,7 +52,14 @@ class Chart:
                 raise HarkitError(
                     f"The chart has {len(self.x)} x but {array.shape[1]} values. Give one each."
                 )
-            sets.append({"name": name, "steps": len(array), "data": array.tobytes()})
+            sets[name] = array
+        return sets
+
+    def describe(self) -> dict[str, Any]:
+        sets = [
+            {"name": name, "steps": len(array), "data": array.tobytes()}
+            for name, array in self.arrays().items()
+        ]
         return {
             "kind": self.kind,
             "sets": sets,

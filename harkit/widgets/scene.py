@@ -81,12 +81,15 @@ class Scene:
         """All that has pixels to send."""
         return [*self.panels, *(panel for panel, _ in self.contours)]
 
-    def describe(self) -> dict[str, Any]:
-        """The scene for the browser, without the pixels."""
-        strips = [
-            Chart("lines", lines, title=title, limits=self.limits.get(title)).describe()
+    @property
+    def strips(self) -> list[Chart]:
+        return [
+            Chart("lines", lines, title=title, limits=self.limits.get(title))
             for title, lines in self.series.items()
         ]
+
+    def describe(self) -> dict[str, Any]:
+        """The scene for the browser, without the pixels."""
         return {
             "length": self.length,
             "fps": self.fps,
@@ -96,7 +99,7 @@ class Scene:
             "overlays": [
                 each._asdict() | {"values": each.values.tobytes()} for each in self.overlays
             ],
-            "series": strips,
+            "series": [strip.describe() for strip in self.strips],
             "chart": self.chart and self.chart.describe(),
             "note": self.note,
             "cycle": CYCLE,

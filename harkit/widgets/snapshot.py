@@ -1,7 +1,10 @@
 """The player's scene as plain pictures: a preview for GitHub, and a GIF for slides."""
 
+from collections.abc import Iterable
+from importlib.util import find_spec
 from io import BytesIO
-from itertools import count
+from itertools import chain, count, cycle
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -13,36 +16,47 @@ from harkit.errors import HarkitError
 from harkit.files import write_new
 from harkit.plots.colours import CYCLE
 from harkit.progress import track
+from harkit.widgets.chart import Chart
 from harkit.widgets.panel import Panel
 from harkit.widgets.scene import Overlay, Scene
 
 WIDTH, GAP, TITLE, STRIP = 840, 8, 20, 70  # pixels
+INK = "#333333"
 MOST_GIF_SECONDS = 30
-_FONT = ImageFont.load_default(13)
+# matplotlib's font has accents and Greek. Finding it this way spares the wait for its import.
+_FONT_FILE = (
+    Path(getattr(find_spec("matplotlib"), "origin", "")).parent
+    / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+)
+_FONT = ImageFont.truetype(str(_FONT_FILE), 12)
 
 
 def snapshot(scene: Scene, frame: int) -> Image.Image:
-    """The titled panels at one frame, with the series under them."""
-    rows = -(-len(scene.panels) // 5)
-    columns = -(-len(scene.panels) // rows)
-    lines = [scene.panels[n : n + columns] for n in range(0, len(scene.panels), columns)]
-    widest = max(sum(panel.aspect for panel in line) for line in lines)
-    height = max(1, int(min(240, (WIDTH - GAP * columns) / widest)))
+    """The titled panels at one frame, with a sketch of the chart and the series."""
+    cells: list[Any] = [*scene.panels, *[scene.chart] * bool(scene.chart)]
+    columns = ceil(len(cells) / ceil(len(cells) / 5))
+    rows = [cells[n : n + columns] for n in range(0, len(cells), columns)]
+    widest = max(sum(getattr(cell, "aspect", 1.6) for cell in row) for row in rows)
+    height = int(min(240, (WIDTH - GAP * columns) / widest))
     width = max(360, round(height * widest) + GAP * (columns + 1))
-    top = len(lines) * (TITLE + height + GAP)
-    sheet = Image.new("RGB", (width, top + len(scene.series) * (TITLE + STRIP + GAP)), "white")
-    pen = ImageDraw.Draw(sheet)
-    for row, line in enumerate(lines):
-        x, y = GAP, row * (TITLE + height + GAP)
-        for panel in line:
-            tile = _tile(scene, panel, frame, height)
-            pen.rectangle((x - GAP, y, width, y + TITLE), "white")  # cuts a long title short
-            pen.text((x, y + 3), panel.title, "#333333", _FONT)
-            sheet.paste(tile, (x, y + TITLE))
+    progress = frame / max(1, scene.length - 1)
+
+    def draw(cell: Panel | Chart) -> Image.Image:
+        if isinstance(cell, Chart):
+            return _sketch(cell, progress, round(1.6 * height), height)
+        return _titled(cell.title, _tile(scene, cell, frame, height))
+
+    tiles = [list(map(draw, row)) for row in rows]
+    tiles += [
+        [_sketch(strip, progress, width - 2 * GAP, STRIP, cursor=True)] for strip in scene.strips
+    ]
+    sheet, y = Image.new("RGB", (width, sum(row[0].height + GAP for row in tiles)), "white"), 0
+    for row in tiles:
+        x = GAP
+        for tile in row:
+            sheet.paste(tile, (x, y))
             x += tile.width + GAP
-    for row, (title, series) in enumerate(scene.series.items()):
-        strip = _strip(title, series, frame / max(1, scene.length - 1), width - 2 * GAP)
-        sheet.paste(strip, (GAP, top + row * (TITLE + STRIP + GAP)))
+        y += row[0].height + GAP
     return sheet
 
 
@@ -114,22 +128,63 @@ def _paths(overlay: Overlay, frame: int) -> list[Any]:
     return [row[:2] + circle * row[2:4] @ [[cos, sin], [-sin, cos]]]
 
 
-def _strip(title: str, series: dict[str, Any], progress: float, width: int) -> Image.Image:
-    strip = Image.new("RGB", (width, TITLE + STRIP), "white")
-    pen = ImageDraw.Draw(strip)
-    pen.rectangle((0, TITLE, width, TITLE + STRIP), "#f4f4f4")
-    pen.text((0, 3), title, "#333333", _FONT)
-    x = pen.textlength(title, _FONT) + GAP * bool(title)
-    known = np.concatenate([[], *(line[np.isfinite(line)] for line in series.values())])
-    low, span = (known.min(), np.ptp(known) or 1) if known.size else (0, 1)
-    for n, (name, line) in enumerate(series.items()):
-        colour = CYCLE[n % len(CYCLE)]
-        pen.text((x, 3), name, colour, _FONT)
-        x += pen.textlength(name, _FONT) + 2 * GAP
-        heights = TITLE + STRIP - 4 - (line - low) / span * (STRIP - 8)
-        _draw_line(pen, np.column_stack([np.linspace(0, width, len(line)), heights]), colour)
-    pen.line([(progress * width, TITLE), (progress * width, TITLE + STRIP)], "#333333")
-    return strip
+def _titled(title: str, picture: Image.Image, names: Iterable[str] = ()) -> Image.Image:
+    card = Image.new("RGB", (picture.width, TITLE + picture.height), "white")
+    card.paste(picture, (0, TITLE))
+    pen, x = ImageDraw.Draw(card), 0.0
+    for words, colour in zip([title, *names], chain([INK], cycle(CYCLE)), strict=False):
+        pen.text((x, 3), words, colour, _FONT)
+        x += _FONT.getlength(words) + GAP * bool(words)
+    return card
+
+
+def _sketch(
+    chart: Chart, progress: float, width: int, height: int, cursor: bool = False
+) -> Image.Image:
+    """A chart's shapes, with only the two ends of its scale."""
+    picture, sets = Image.new("RGB", (width, height), "#f4f4f4"), chart.arrays()
+    pen, bars = ImageDraw.Draw(picture), chart.kind == "bars"
+    names = [
+        name
+        for name in np.asarray([] if chart.x is None else chart.x).tolist()
+        if isinstance(name, str)
+    ]
+    for name, values in sets.items():  # as (time, n, 2) points
+        if chart.kind != "scatter":
+            places = np.linspace(0, 1, values.shape[1]) if chart.x is None or names else chart.x
+            sets[name] = np.stack(np.broadcast_arrays(places, values), axis=2)
+    known = np.concatenate([np.empty((0, 2)), *(each.reshape(-1, 2) for each in sets.values())])
+    known = known[np.isfinite(known).all(axis=1)]
+    if not len(known):
+        return _titled(chart.title, picture)
+    low, high = known.min(axis=0), known.max(axis=0)
+    low[1], high[1] = chart.limits or (min(low[1], 0) if bars else low[1], high[1])
+    slot = width / max(each.shape[1] for each in sets.values())
+    margin, floor = slot / 2 if bars else 4, height - (16 if names else 4)
+
+    def place(points: Any) -> Any:
+        share = (points - low) / np.where(high > low, high - low, 1)
+        return share * [width - 2 * margin, 4 - floor] + [margin, floor]
+
+    for n, (values, colour) in enumerate(zip(sets.values(), cycle(CYCLE))):
+        points = place(values[round(progress * (len(values) - 1))])
+        if chart.kind == "lines":
+            _draw_line(pen, points, colour)
+            continue
+        for x, y in points[np.isfinite(points).all(axis=1)]:
+            if bars:
+                x += (n - (len(sets) - 1) / 2) * 0.8 * slot / len(sets)
+                pen.line([x, place(0)[1], x, y], colour, ceil(0.8 * slot / len(sets)))
+            else:
+                pen.circle((x, y), 3, colour)
+    for n, name in enumerate(names):
+        pen.text((slot * (n + 0.5), floor + 2), name[: int(slot / 7)], INK, _FONT, "ma")
+    pen.text((2, 0), f"{high[1]:.4g}", INK, _FONT)
+    pen.text((2, floor - 12), f"{low[1]:.4g}", INK, _FONT)
+    if cursor:
+        x = margin + progress * (width - 2 * margin)
+        pen.line([x, 0, x, height], INK)
+    return _titled(chart.title, picture, sets)
 
 
 def _draw_line(pen: ImageDraw.ImageDraw, points: Any, colour: str) -> None:

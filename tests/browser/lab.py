@@ -71,7 +71,7 @@ class Notebook:
         theme = "JupyterLab Dark" if dark else "JupyterLab Light"
         if self.page.evaluate("document.body.dataset.jpThemeName") != theme:
             self.command("apputils:change-theme", {"theme": theme})
-            self.page.wait_for_selector(f"body[data-jp-theme-name='{theme}']")
+            self.page.wait_for_selector(f"body[data-jp-theme-name='{theme}']", state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def command(self, name, arguments=None, wait=True):

@@ -6,13 +6,15 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 import harkit
 from harkit.clips.footage import Footage
+from harkit.plots.colours import BLUE
 from harkit.widgets import player as player_module
 from harkit.widgets.chart import Chart
 from harkit.widgets.panel import Panel
+from harkit.widgets.snapshot import snapshot
 
 RANDOM = np.random.default_rng(0)
 CLIP = harkit.Clip.from_frames(RANDOM.integers(0, 256, (6, 21, 33, 3), np.uint8), "noise")
@@ -147,6 +149,20 @@ def test_a_gif_has_every_frame_and_replaces_nothing(tmp_path):
     assert (path.name, (tmp_path / "mine.gif").read_text()) == ("mine-2.gif", "precious")
     with Image.open(path) as gif:
         assert (gif.n_frames, gif.info["duration"]) == (6, 40)
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        Chart("bars", {"a": [1, -2], "b": [np.nan, 1]}, x=["walk", "run"]),
+        Chart("lines", np.eye(6), x=range(6), limits=(0, 2)),
+        Chart("scatter", [[0, 1], [2, 3]]),
+    ],
+)
+def test_a_snapshot_draws_the_chart(chart):
+    black = np.zeros((8, 8), bool)
+    picture = np.array(snapshot(harkit.show(black, chart=chart).scene, 0))
+    assert (picture == ImageColor.getrgb(BLUE)).all(axis=2).sum() > 30
 
 
 def test_the_preview_is_small():
