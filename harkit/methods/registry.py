@@ -12,6 +12,11 @@ METHODS = {
     "trajectory": "harkit.methods.trajectory",
     "moments": "harkit.methods.moments",
     "chi": "harkit.methods.chi",
+    "lhog": "harkit.methods.lhog",
+    "wavelet": "harkit.methods.wavelet",
+    "mhi": "harkit.methods.mhi",
+    "dmh": "harkit.methods.dmh",
+    "flow": "harkit.methods.flow",
 }
 
 

@@ -50,7 +50,7 @@ def second_order(pictures: Array) -> Gradient:
 def laplacian(pictures: Array) -> Array:
     """The true Laplacian: the second difference across plus the second difference down."""
     edge = cv2.BORDER_REPLICATE
-    return np.stack([cv2.Laplacian(np.float32(p), -1, borderType=edge) for p in pictures])
+    return np.stack([cv2.Laplacian(p, -1, borderType=edge) for p in pictures.astype(np.float32)])
 
 
 def level_histograms(pictures: Array, blocks: int, bins: int = 256) -> Array:

@@ -4,11 +4,19 @@ import cv2
 import numpy as np
 
 from harkit.arrays import Array
+from harkit.vision.camera import moved
 
 
-def differences(grey: Array, gap: int = 1) -> Array:
-    """How much each uint8 picture differs from the one `gap` frames earlier (or from the first)."""
-    earlier = grey[np.maximum(np.arange(len(grey)) - gap, 0)]
+def differences(grey: Array, gap: int = 1, path: Array | None = None) -> Array:
+    """How much each uint8 picture differs from the one `gap` earlier (or from the first).
+
+    With the camera's `path`, the earlier picture is first moved to where the later one looks.
+    """
+    before = np.maximum(np.arange(len(grey)) - gap, 0)
+    earlier = grey[before]
+    if path is not None:
+        for time, motion in enumerate(path @ np.linalg.inv(path[before])):
+            earlier[time] = moved(earlier[time], motion, onto=grey[time])
     width = grey.shape[-1]
     return cv2.absdiff(grey.reshape(-1, width), earlier.reshape(-1, width)).reshape(grey.shape)
 

@@ -1,5 +1,6 @@
 """Two-dimensional wavelet transforms of a picture or a whole clip. Explained in lesson 05."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -66,6 +67,25 @@ def inverse(pyramid: Pyramid, *, wavelet: Wavelet = "complex", length: int = 6) 
 def energies(pyramid: Pyramid) -> Array:
     """(..., levels, bands): the sum of squared magnitudes in each band."""
     return np.stack([(abs(bands) ** 2).sum(axis=(-2, -1)) for bands in pyramid.details], axis=-2)
+
+
+def mosaic(pyramid: Pyramid, part: Callable[[Array], Array]) -> Array:
+    """One `part` of every coefficient, such as `np.abs`, laid out as in the textbooks.
+
+    Each level has HL at its top right, LH at its bottom left and HH between them. The corner
+    that would hold LL is NaN. The dual tree's partner bands make a second mosaic, on the right.
+    """
+    if not pyramid.details:
+        return part(pyramid.smooth)
+    halves = []
+    for first in range(0, pyramid.details[0].shape[-3], 3):
+        picture = np.full_like(pyramid.details[-1][..., 0, :, :].real, np.nan)
+        for level, bands in reversed(list(enumerate(pyramid.details, 1))):
+            # The filters double the brightness at each level.
+            LH, HL, HH = np.moveaxis(part(bands[..., first : first + 3, :, :] / 2**level), -3, 0)
+            picture = np.block([[picture, HL], [LH, HH]])
+        halves.append(picture)
+    return np.concatenate(halves, axis=-1)
 
 
 def _filter_columns(pictures: Array, wavelet: Wavelet, level: int, length: int) -> Array:
