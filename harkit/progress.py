@@ -78,11 +78,8 @@ def parallel_map(
     Threads are the default, since OpenCV and BLAS release the interpreter lock. Any other
     backend can be chosen with `joblib.parallel_config`.
     """
-    if _task_watchers and _watcher.get() in _task_watchers.values():
-        return [work(item) for item in track(items, title, len(items))]  # already in a task
-    backend, _ = joblib.parallel.get_active_backend(prefer="threads")
-    jobs = min(most, len(items), joblib.cpu_count()) if backend.supports_sharedmem else -1
-    if jobs in (0, 1):
+    jobs = _jobs(most)
+    if jobs == 1 or len(items) < 2:
         return [work(item) for item in track(items, title, len(items))]
 
     name, outer = uuid.uuid4().hex, _watcher.get() or Watcher()
@@ -95,6 +92,16 @@ def parallel_map(
     finally:
         inner.stop.set()  # after an interrupt or an error, running tasks end too
         del _task_watchers[name]
+
+
+def _jobs(most: int) -> int:
+    backend, _ = joblib.parallel.get_active_backend(prefer="threads")
+    _, configured = joblib.parallel.get_active_backend()
+    if backend.nesting_level:  # already inside a parallel task, whose siblings have the cores
+        return 1
+    if not getattr(backend, "uses_threads", False):  # workers have memory of their own
+        return configured or -1
+    return min(most, joblib.effective_n_jobs(configured or -1))
 
 
 class _EitherEvent(threading.Event):

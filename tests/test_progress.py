@@ -2,6 +2,7 @@ import threading
 import time
 
 import cv2
+import joblib
 import pytest
 from threadpoolctl import threadpool_info
 
@@ -9,8 +10,9 @@ from harkit import progress
 
 
 @pytest.fixture(autouse=True)
-def two_cores(monkeypatch):
-    monkeypatch.setattr(progress.joblib, "cpu_count", lambda: 2)
+def two_cores():
+    with joblib.parallel_config(n_jobs=2):
+        yield
 
 
 def test_answers_come_in_order_and_the_watcher_hears_of_each():
@@ -41,3 +43,9 @@ def test_cancelling_reaches_inside_running_tasks():
 
     with progress.watching(watcher), pytest.raises(progress.Cancelled):
         progress.parallel_map(long_task, range(4), "Waiting")
+
+
+def test_joblibs_own_setting_limits_the_jobs():
+    with joblib.parallel_config(n_jobs=1):
+        threads = progress.parallel_map(lambda _: threading.get_ident(), range(4), "Alone")
+    assert set(threads) == {threading.get_ident()}

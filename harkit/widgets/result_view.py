@@ -19,7 +19,7 @@ from harkit.widgets.loss_curve import LossCurve
 from harkit.widgets.player import Player, with_preview
 from harkit.widgets.scene import Scene
 
-MOST_SIDE_BY_SIDE = 6
+MOST_SIDE_BY_SIDE = 4  # one row, so that the clip below stays in view
 MOST_SCORE_LINES = 4
 
 

@@ -1,0 +1,165 @@
+import threading
+from typing import Annotated, Literal
+
+import ipywidgets as widgets
+import pytest
+
+import harkit
+from harkit import Control, HarkitError, Method
+from harkit.methods import registry
+from harkit.progress import Cancelled, checkpoint
+from harkit.widgets.loss_curve import LossCurve
+from harkit.widgets.method_form import MethodForm
+from harkit.widgets.trainer import Trainer
+from tests.toys import brightness, toy_clips
+
+CLIPS = toy_clips()
+
+
+def describe(
+    clip,
+    step: Annotated[int, Control("Step (frames)", 1, 6)] = 1,
+    part: Literal["all", "corner"] = "all",
+):
+    return brightness(clip, step) if part == "all" else clip.grey[::step, 0, :2] % 50
+
+
+def stages(clip, step=1):
+    return {"bright": clip.grey > 100 + step, "series": {"mean": clip.grey.mean(axis=(1, 2))}}
+
+
+MINE = Method(describe, "knn", stages=stages)
+
+
+@pytest.fixture
+def trainer():
+    return Trainer(CLIPS, MINE)
+
+
+def test_every_control_reaches_the_run_and_its_code_repeats_it(trainer):
+    trainer.form.controls["step"].value = 3
+    trainer.form.controls["part"].value = "corner"
+    trainer.form.controls["mirror"].value = True
+    trainer.form.classifier.value = "forest"
+    trainer.form.controls["trees"].value = 7
+    trainer.protocol.value = "take"
+    trainer.actions.children[2].value = False
+    result = trainer.train()
+
+    wanted = {"step": 3, "part": "corner", "mirror": True, "classifier": "forest", "trees": 7}
+    assert wanted.items() <= result.settings.items()
+    assert (result.protocol, list(result.confusion.index)) == ("take", ["dark", "light"])
+    *imports, last = trainer.runs[0].code.splitlines()
+    names = {"harkit": harkit, "clips": CLIPS, "mine": MINE}
+    exec("\n".join(imports), names)
+    repeated = eval(last, names)
+    assert repeated.predictions.equals(result.predictions)
+    assert repeated.settings == result.settings
+
+
+def test_runs_collect_and_can_be_revisited(trainer):
+    first = trainer.train()
+    trainer.form.classifier.value = "network"
+    second = trainer.train()
+    assert trainer.table().Changed.tolist() == ["", "classifier=network"]
+    assert trainer.view.result is second
+    assert "polyline" in trainer.view.loss.value
+    trainer.run_chooser.value = 1
+    assert trainer.view.result is first
+    assert trainer.view.loss.value == ""
+
+
+def test_a_cell_plays_its_clips_with_what_the_method_saw(trainer):
+    trainer.train()
+    view = trainer.view
+    view.grid.chosen = ["grey", "grey"]
+    assert [panel.title for panel in view.gallery.scene.panels][:2] == ["a_grey1", "a_grey2"]
+    view.clip_chooser.index = 2
+    assert [panel.title for panel in view.inspector.scene.panels] == ["b_grey1", "bright"]
+    assert view.inspector.scene.series["Scores"]["grey (true)"].tolist() == [1] * 12
+    assert view.gallery.playing
+
+
+def test_a_saved_result_shows_without_its_clips(trainer, tmp_path):
+    [loaded] = harkit.load_results(harkit.save_results(trainer.train(), tmp_path / "run.json"))
+    view = harkit.show(loaded)
+    view.grid.chosen = ["dark", "dark"]
+    assert "a_dark1" in view._caption.value
+    assert "image/png" in view._repr_mimebundle_()
+
+
+def test_another_data_set_brings_its_actions(trainer):
+    trainer.dataset.value = "studio-gaits"
+    trainer.job.future.result()
+    assert "boxing" in [box.description for box in trainer.actions.children]
+    assert "harkit.load('studio-gaits')" in trainer._python(trainer.clips.labels)
+    trainer.dataset.index = 0
+    trainer.job.future.result()
+    assert trainer.clips is CLIPS
+
+
+def test_a_failure_appears_in_plain_words_and_as_text(trainer):
+    trainer.protocol.value = "official"
+    with pytest.raises(HarkitError):
+        trainer.train()
+    assert "no official split" in trainer.job.status.value
+
+    def broken(clip):
+        raise ValueError("<b>oops")
+
+    trainer = Trainer(CLIPS, Method(broken))
+    with pytest.raises(ValueError, match="oops"):
+        trainer.train()
+    assert "&lt;b&gt;oops" in trainer.job.status.value
+    assert not trainer.job.button.disabled
+
+
+def test_cancelling_keeps_no_run():
+    started = threading.Event()
+
+    def slow(clip):
+        started.set()
+        for _ in range(1000):
+            checkpoint()
+            threading.Event().wait(0.01)
+
+    trainer = Trainer(CLIPS, Method(slow))
+    trainer.job.button.click()
+    started.wait(30)
+    trainer.job.cancel_button.click()
+    with pytest.raises(Cancelled):
+        trainer.job.future.result()
+    assert (trainer.runs, trainer.job.status.value) == ([], "Cancelled.")
+
+
+def test_the_live_curve_follows_one_fold():
+    curve = LossCurve()
+    curve.follow([4, 2])
+    curve._drawn_at = 0
+    other = threading.Thread(target=curve.follow, args=[[9, 8, 7]])
+    other.start()
+    other.join()
+    assert "epoch 2" in curve.value
+
+
+@pytest.mark.parametrize("name", registry.METHODS)
+def test_every_setting_of_every_built_in_method_has_a_working_control(name):
+    form = MethodForm(MINE)
+    form.method.value = name
+    for preset in form.preset.options:
+        form.preset.value = preset
+        method = harkit.method(name, preset)
+        assert form.build().summary == method.summary
+        assert form.controls.keys() == {*method.settings, "mirror"}
+        for setting, control in form.controls.items():
+            assert control.description
+            if isinstance(control, widgets.Dropdown):
+                control.index = (control.index + 1) % len(control.options)
+            elif isinstance(control, widgets.Checkbox):
+                control.value = not control.value
+            else:  # sliders stop at their ends, and a method accepts both
+                control.value = 1e-12
+                form.build()
+                control.value = 10**9
+            assert form.build().get_params()[setting] == control.value
+        assert eval(form.code("mine")).summary == form.build().summary
