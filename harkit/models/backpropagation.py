@@ -86,12 +86,10 @@ def train(
     epochs: int,
     rate: float,
     adam: bool = True,
-    decay: float = 0,
 ) -> list[float]:
     """Descend until the error stops falling, or for `epochs`. Returns each epoch's error.
 
-    `batches()` is called afresh for every epoch. `decay` shrinks the weights by that share of
-    `rate` at each step, which keeps any one input from counting for too much.
+    `batches()` is called afresh for every epoch.
     """
     arrays = layers.weights + layers.biases
     optimisers = [Adam(array) for array in arrays] if adam else []
@@ -104,8 +102,6 @@ def train(
             errors.append(error)
             for n, (array, gradient) in enumerate(zip(arrays, gradients, strict=True)):
                 array -= optimisers[n].step(gradient, rate) if adam else rate * gradient
-            for weights in layers.weights if decay else []:
-                weights *= 1 - rate * decay
         losses.append(sum(errors) / len(errors))
         checkpoint(losses)
         if min(losses[-PATIENCE:]) > min(losses[:-PATIENCE], default=np.inf):

@@ -43,14 +43,12 @@ class Network(ClassifierMixin, BaseEstimator):
         epochs: int = 30,
         rate: float = 0.02,
         adam: bool = True,
-        decay: float = 0,
         seed: int = 0,
     ) -> None:
         self.hidden = hidden
         self.epochs = epochs
         self.rate = rate
         self.adam = adam
-        self.decay = decay
         self.seed = seed
 
     def fit(self, X: Rows, y: Array) -> Self:
@@ -76,7 +74,6 @@ class Network(ClassifierMixin, BaseEstimator):
             epochs=self.epochs,
             rate=self.rate,
             adam=self.adam,
-            decay=self.decay,
         )
         return self
 

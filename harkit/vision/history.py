@@ -18,6 +18,14 @@ class Contour(NamedTuple):
     points: Array  # (n, 2) whole-number x and y, measured from that centre
 
 
+class History(NamedTuple):
+    """What is kept of one window."""
+
+    image: Mask
+    moves: Array  # (window - 1, 2): the centre's steps in x and y, in the image's pixels
+    mirrored: bool = False
+
+
 def centred_contour(mask: Mask, zoom: float = 1) -> Contour:
     """The pixels of a silhouette that touch the background, after enlarging it `zoom` times."""
     left, top, width, height = cv2.boundingRect(as_bytes(mask))
@@ -52,6 +60,38 @@ def history_image(contours: list[Contour]) -> Mask:
     return image
 
 
+def histories(
+    masks: Masks, usable: Array, *, window: int, step: int, zoom: float = 1
+) -> list[History | None]:
+    """The history of each window, or None if too few of its frames are `usable`.
+
+    A clip shorter than a window gives one. Speeds measured nearby stand in for missing frames.
+    """
+    contours = {time: centred_contour(masks[time], zoom) for time in np.flatnonzero(usable)}
+    starts = range(0, max(1, len(masks) - window + 1), step)
+    spans = [first + np.flatnonzero(usable[first : first + window]) for first in starts]
+    enough = max(1, 0.7 * max(map(len, spans)))
+
+    def history_of(times: Array) -> History:
+        chosen = [contours[time] for time in times]
+        centres = np.array([contour.centre for contour in chosen]) * zoom
+        moves = np.diff(centres, axis=0) / np.diff(times)[:, None] if chosen[1:] else 0 * centres
+        evenly = np.arange(window - 1) * len(moves) // (window - 1)
+        return History(history_image(chosen), moves[evenly])
+
+    return [history_of(times) if len(times) >= enough else None for times in spans]
+
+
+def facing_right(history: History) -> History:
+    """Mirror a history if need be, so that the person travels, or else reaches, to the right."""
+    image, moves, _ = history
+    heading = moves[:, 0].mean()
+    if abs(heading) < 0.01 * len(image):
+        columns = np.nonzero(image)[1]
+        heading = np.mean((columns - columns.mean()) ** 3)
+    return history if heading >= 0 else History(image[:, ::-1], moves * [-1, 1], mirrored=True)
+
+
 def resized(image: Mask, height: int) -> Mask:
     """Stretch to `height` by half of it, bilinearly. The low threshold keeps thin lines whole."""
     return cv2.resize(image.astype(np.float32), (height // 2, height)) > 0.27
@@ -73,3 +113,8 @@ def _shares(pixels: int, parts: int) -> Array:
     """(parts, pixels): how much of each pixel lies in each of some equal parts."""
     before = np.clip(np.linspace(0, pixels, parts + 1)[:, None] - np.arange(pixels), 0, 1)
     return np.diff(before, axis=0).astype(np.float32)
+
+
+def window_of_each_frame(length: int, windows: int, *, window: int, step: int) -> Array:
+    """The number of the window whose middle is nearest to each frame."""
+    return np.clip((np.arange(length) - (window - step) // 2) // step, 0, windows - 1)
