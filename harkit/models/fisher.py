@@ -1,0 +1,145 @@
+"""Fisher vectors: a bag of local descriptors as one vector. Explained in lesson 06.
+
+Perronnin, Sánchez and Mensink, "Improving the Fisher Kernel for Large-Scale Image
+Classification", ECCV 2010.
+"""
+
+from typing import Self
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.decomposition import PCA
+from sklearn.mixture import GaussianMixture
+from sklearn.svm import SVC
+
+from harkit.arrays import Array, Rows
+from harkit.progress import checkpoint
+
+MOST_POINTS = 4000  # to learn a vocabulary from
+PLACE_WEIGHT = 4.5  # brings places to the spread of the leading principal components
+
+
+def fisher_vectors(bags: Array, mixture: GaussianMixture) -> Rows:
+    """How each of (bags, points, dimensions) would pull on a mixture's means and deviations."""
+    prior, mean, precision = (
+        each.astype(np.float32) for each in (mixture.weights_, mixture.means_, mixture.precisions_)
+    )
+    squares = bags * bags
+    constant = np.log(prior) + (np.log(precision) - mean**2 * precision).sum(axis=1) / 2
+    log_density = (mean * precision) @ bags.mT - precision / 2 @ squares.mT + constant[:, None]
+    share = np.exp((log_density - log_density.max(axis=1, keepdims=True)).clip(-30))
+    share /= share.sum(axis=1, keepdims=True) * bags.shape[1]
+    s0, s1, s2 = share.sum(axis=2, keepdims=True), share @ bags, share @ squares
+    on_means = (s1 - s0 * mean) * np.sqrt(precision)
+    on_deviations = ((s2 - 2 * mean * s1 + s0 * mean**2) * precision - s0) / 2**0.5
+    pulls = np.stack([on_means, on_deviations], axis=1) / np.sqrt(prior)[:, None]
+    return pulls.reshape(len(bags), -1)
+
+
+def normalised(vectors: Rows) -> Rows:
+    """Signed square roots, so that no repeated detail dominates; then unit length."""
+    roots = np.sign(vectors) * np.sqrt(np.abs(vectors))
+    return roots / (np.linalg.norm(roots, axis=1, keepdims=True) + 1e-12)
+
+
+class FisherEncoder(TransformerMixin, BaseEstimator):
+    """PCA, a Gaussian mixture and a Fisher vector for each kind of descriptor, side by side.
+
+    A row holds a weight and then a bag of points. A point holds descriptors of the given
+    `sizes` and then its x and y, which join every one of them after PCA.
+
+    Parameters
+    ----------
+    emphasis : tuple of float
+        The length that each descriptor's Fisher vector is given.
+    words : int
+        Gaussians in each mixture.
+    dimensions : int
+        Kept by each PCA.
+    context : float
+        A row is pooled with its neighbours in time, by a Gaussian this many rows wide.
+    """
+
+    def __init__(
+        self,
+        sizes: tuple[int, ...],
+        emphasis: tuple[float, ...],
+        words: int = 24,
+        dimensions: int = 20,
+        context: float = 1.5,
+    ) -> None:
+        self.sizes = sizes
+        self.emphasis = emphasis
+        self.words = words
+        self.dimensions = dimensions
+        self.context = context
+
+    def fit(self, X: Rows, y: Array | None = None, lengths: Array | None = None) -> Self:
+        """Learn the vocabularies. Taking `lengths` says that rows cannot be shuffled."""
+        bags = self._bags(X)
+        chosen = np.random.default_rng(0).permutation(bags[..., 0].size)[:MOST_POINTS]
+        *descriptors, places = self._split(bags[np.divmod(chosen, bags.shape[1])])
+        self.projections_, self.mixtures_ = [], []
+        for each in descriptors:
+            checkpoint()
+            pca = PCA(min(self.dimensions, *each.shape), svd_solver="covariance_eigh").fit(each)
+            projection = pca.components_.T / np.sqrt(pca.explained_variance_[:4].mean())
+            mixture = GaussianMixture(
+                min(self.words, len(each)),
+                covariance_type="diag",
+                tol=0.15,
+                reg_covar=0.01,
+                init_params="k-means++",
+                random_state=0,
+            )
+            self.projections_.append(projection)
+            self.mixtures_.append(mixture.fit(_reduced(each, projection, places)))
+        return self
+
+    def transform(self, X: Rows) -> Rows:
+        """One clip's rows, in order, as Fisher vectors."""
+        *descriptors, places = self._split(self._bags(X))
+        parts = []
+        for each, length, projection, mixture in zip(
+            descriptors, self.emphasis, self.projections_, self.mixtures_, strict=True
+        ):
+            vectors = X[:, :1] * fisher_vectors(_reduced(each, projection, places), mixture)
+            if self.context:
+                vectors = gaussian_filter1d(vectors, self.context, axis=0, mode="constant")
+            parts.append(length * normalised(vectors))
+        return np.hstack(parts)
+
+    def _bags(self, X: Rows) -> Array:
+        return X[:, 1:].reshape(len(X), -1, sum(self.sizes) + 2)
+
+    def _split(self, points: Array) -> list[Array]:
+        return np.split(points, np.cumsum(self.sizes), axis=-1)
+
+
+def _reduced(descriptors: Array, projection: Array, places: Array) -> Array:
+    return np.concatenate([descriptors @ projection, PLACE_WEIGHT * places], axis=-1)
+
+
+class LinearSVM(ClassifierMixin, BaseEstimator):
+    """One plane for each class against the rest.
+
+    With far more features than rows, solving through the rows' dot products is several times
+    quicker than scikit-learn's `LinearSVC`.
+    """
+
+    def __init__(self, C: float = 10.0) -> None:
+        self.C = C
+
+    def fit(self, X: Rows, y: Array) -> Self:
+        self.classes_, products = np.unique(y), (X @ X.T).astype(float)
+        svms = [SVC(C=self.C, kernel="precomputed").fit(products, y == c) for c in self.classes_]
+        self.coef_ = np.vstack([s.dual_coef_.astype(X.dtype) @ X[s.support_] for s in svms])
+        self.intercept_ = np.concatenate([svm.intercept_ for svm in svms])
+        return self
+
+    def decision_function(self, X: Rows) -> Array:
+        return X @ self.coef_.T + self.intercept_
+
+    def predict(self, X: Rows) -> Array:
+        return self.classes_[self.decision_function(X).argmax(axis=1)]
