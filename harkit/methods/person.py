@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from harkit import cache
 from harkit.arrays import Array, Boxes, Masks
 from harkit.clips.clip import MOST_BYTES, Clip
 from harkit.errors import HarkitError, choose
@@ -102,10 +103,14 @@ def _room_for(clip: Clip, height: int, width: int) -> Masks:
 
 
 def _boxes_and_whole(clip: Clip) -> tuple[Boxes, Array]:
-    found, width = [], 0
-    for piece in clip.pieces():
-        masks = silhouettes(piece)
-        found.append(regions.bounding_boxes(masks))
-        width = masks.shape[2]
-    everywhere = np.concatenate(found)
-    return everywhere, regions.whole_frames(everywhere, width)
+    def measure() -> Array:
+        found, width = [], 0
+        for piece in clip.pieces():
+            masks = silhouettes(piece)
+            found.append(regions.bounding_boxes(masks))
+            width = masks.shape[2]
+        everywhere = np.concatenate(found)
+        return np.column_stack([everywhere, regions.whole_frames(everywhere, width)])
+
+    table = cache.in_memory(("person's boxes", clip), measure)
+    return table[:, :4].copy(), table[:, 4] > 0
