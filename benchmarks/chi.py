@@ -1,0 +1,50 @@
+"""Contour history images, a whole evaluation, and the paper's slowest autoencoder."""
+
+import numpy as np
+
+import harkit
+from benchmarks.common import cold, one_core, report, timed
+from benchmarks.recipes import chi as recipe
+from benchmarks.recipes.shared import by_actor
+from harkit.vision import history
+
+
+def images(masks):
+    found = history.histories(masks, np.ones(len(masks), bool), window=14, step=5)
+    return [history.resized(each.image, 50) for each in found]
+
+
+def history_images(clips):
+    masks = [clip.masks[clip.masks.any(axis=(1, 2))] for clip in clips[::3]]
+    with one_core():
+        ours, mine = timed(lambda: [image for each in masks for image in images(each)], 3)
+        theirs, other = timed(lambda: [h[0] for each in masks for h in recipe.histories(each)], 3)
+    assert np.mean(np.array(mine) == other) > 0.9999
+    report(f"{len(mine)} history images, one core", ours, "scikit-image", theirs, faster=2)
+
+
+def evaluation(clips):
+    theirs, right = timed(lambda: by_actor(recipe.describe, recipe.classifier, clips))
+    with cold():
+        ours, result = timed(lambda: harkit.evaluate(harkit.method("chi"), clips))
+    what = f"`chi`, Weizmann by actor, cold ({result.correct}/{result.total})"
+    report(what, ours, f"the recipe ({right}/{len(clips)})", theirs, faster=3)
+
+
+def stacked_autoencoder(clips):
+    train, _ = clips.splits("actor")[0]
+    method = harkit.method("chi", "paper", size=100, reduction="stacked")
+    with cold():
+        ours, _ = timed(lambda: method.fit(clips[train]))
+    report("Stacked autoencoder, 100x50, one fold", ours, "the paper: 270 minutes", under=15)
+
+
+def main():
+    clips = harkit.load("weizmann")
+    history_images(clips)
+    evaluation(clips)
+    stacked_autoencoder(harkit.load("weizmann", masks="dataset"))
+
+
+if __name__ == "__main__":
+    main()
