@@ -134,8 +134,10 @@ def reproduce(
     methods: Annotated[list[str] | None, Argument(help="All, if none is named.")] = None,
 ) -> None:
     """Measure every experiment whose data is present, and write data/results/."""
-    from harkit.evaluation import report, reproduce, stored
+    from harkit.evaluation import report, reproduce, silhouette_scores, stored
 
+    if not methods:
+        silhouette_scores.reproduce()
     for name in reproduce.reproduce(methods or []):
         typer.echo(f"{name}\n{stored.table(name).to_string(index=False)}\n")
     report.update(places.data_folder().parent / "docs" / "results.md")
