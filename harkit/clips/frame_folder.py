@@ -60,7 +60,8 @@ class FrameFolder(Footage):
         with _open(files[0]) as image:
             shape = ImageOps.exif_transpose(image).size
         size = shape if self.native else bounded_size(*shape)
-        return (_picture(file, size) for file in files[first:])
+        for file in files[first:]:
+            yield _picture(file, size)
 
 
 def _frames_in(folder: Path) -> list[Path]:

@@ -10,20 +10,20 @@ import pandas as pd
 from sklearn.base import clone
 
 from harkit import cache
-from harkit.arrays import Array, Frame, Frames, Rows
+from harkit.arrays import Array, Frame, Frames
 from harkit.clips.clip import PIECE_FRAMES, Clip
 from harkit.clips.dataset import Dataset
 from harkit.clips.footage import FPS, Edited
 from harkit.errors import HarkitError
 from harkit.fingerprint import fingerprint
-from harkit.methods.features import Features
 from harkit.methods.method import UNKNOWN, Method
 from harkit.progress import checkpoint, track
 from harkit.vision.camera import STILL, camera_path
 
-WINDOW = 2 * FPS  # frames that one label rests on: about as many as a training clip has
+WINDOW = 2 * FPS  # frames that one label rests on: a whole stride, or a wave
+PIECE = 3 * FPS  # frames that a method describes at once
 STEP = 10  # frames from one label to the next
-CAMERA_SHIFT = 0.015  # of the picture's diagonal; a tripod trembles less
+CAMERA_SHIFT = 0.007  # of the picture's diagonal; a tripod trembles less
 NOBODY = "It found nobody. Keep the whole person in view and moving, before a plain background."
 CAMERA_MOVED = "The camera moved, which methods can take for the person's motion. Stand it still."
 
@@ -95,20 +95,36 @@ def trained(method: Method, clips: Dataset) -> Method:
 
 
 def predict(models: Sequence[Method], clip: Clip) -> list[Prediction]:
-    """Each trained method's prediction. The recording is decoded once, a piece at a time."""
-    readers = [_Reader(model) for model in models]
-    starts: list[int] = []
-    done, moved = 0, False
-    for piece in track(clip.pieces(), f"Watching {clip.name}", -(-clip.length // PIECE_FRAMES)):
-        steps = np.arange(0, piece.length, STEP)
-        firsts = np.clip(steps + (STEP - WINDOW) // 2, 0, max(0, piece.length - WINDOW))
-        for reader in readers:
+    """Each trained method's prediction. The recording is decoded once, and only scores are kept.
+
+    Methods see it in pieces as short as their training clips, because what they assume of a clip
+    (one background, one size of person, one direction) seldom holds for longer.
+    """
+    is_short = clip.length <= PIECE_FRAMES
+    source = (
+        replace(clip, footage=_Held(clip.footage)) if clip.length > PIECE and is_short else clip
+    )
+    features = [model.features(testing=True) for model in models]
+    scores: list[list[Array]] = [[] for _ in models]
+    moved = False
+    for piece in track(source.pieces(PIECE), f"Watching {clip.name}", -(-clip.length // PIECE)):
+        for model, described, so_far in zip(models, features, scores, strict=True):
             checkpoint()
-            reader.read(piece, firsts)
+            so_far.append(_frame_scores(model.row_scores([piece], described)[0], piece.length))
         moved = moved or camera_moved(piece.frames)
-        starts.extend(done + steps)
-        done += piece.length
-    return [reader.conclude(np.array(starts) / FPS, clip.seconds, moved) for reader in readers]
+
+    predictions = []
+    for model, described, parts in zip(models, features, scores, strict=True):
+        frames = pd.DataFrame(np.concatenate(parts), columns=model.classes_)
+        # A short clip is also seen whole, so that it gets the label that `evaluate` would give it.
+        whole = model.row_scores([clip], described)[0] if is_short else frames
+        votes = pd.Series(model.clip_scores(whole), model.classes_, float)
+        ranked = votes.sort_values(ascending=False, kind="stable")
+        over_time = _sliding_vote(model, frames)
+        predictions.append(
+            Prediction(model.title, model.label(whole), ranked, over_time, clip.seconds, moved)
+        )
+    return predictions
 
 
 def camera_moved(frames: Frames) -> bool:
@@ -116,43 +132,25 @@ def camera_moved(frames: Frames) -> bool:
     height, width = frames.shape[1:3]
     corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
     slow = frames[:: max(1, len(frames) // 4)]
-    quick = (frames[first : first + 7 : 3] for first in range(0, len(frames), WINDOW))
+    quick = (frames[first : first + 5 : 2] for first in range(0, len(frames), WINDOW))
     paths = (path for path in map(camera_path, [slow, *quick]) if path is not None)
     limit = CAMERA_SHIFT * np.hypot(width, height)
     return any(np.ptp((path - STILL) @ corners, axis=0).max() > limit for path in paths)
 
 
-class _Reader:
-    """One method's scores so far. It keeps no frames and no features, so memory stays flat."""
-
-    def __init__(self, model: Method) -> None:
-        self.model, self.features = model, model.features(testing=True)
-        self.row_scores: list[pd.DataFrame] = []
-        self.window_scores: list[Array] = []
-
-    def read(self, piece: Clip, firsts: Array) -> None:
-        self.row_scores += self.model.row_scores([piece], self.features)
-        different, which = np.unique(firsts, return_inverse=True)
-        windows = [self.model.encode(_rows_in(self.features, piece, n)) for n in different]
-        scores = [self.model.clip_scores(each) for each in self.model.score_batch(windows)]
-        self.window_scores += [scores[n] for n in which]
-
-    def conclude(self, starts: Array, seconds: float, moved: bool) -> Prediction:
-        model, rows = self.model, pd.concat(self.row_scores)
-        scores = pd.Series(model.clip_scores(rows), model.classes_, float)
-        over_time = pd.DataFrame(self.window_scores, pd.Index(starts, name="s"), model.classes_)
-        ranked = scores.sort_values(ascending=False, kind="stable")
-        return Prediction(model.title, model.label(rows), ranked, over_time, seconds, moved)
+def _frame_scores(rows: pd.DataFrame, length: int) -> Array:
+    """For each frame, the scores of the row that covers it."""
+    if rows.empty:
+        return np.full((length, rows.shape[1]), np.nan)
+    return rows.to_numpy()[(2 * np.arange(length) + 1) * len(rows) // (2 * length)]
 
 
-def _rows_in(features: Features, piece: Clip, first: int) -> Rows:
-    """The rows of the window that starts at frame `first`."""
-    rows = features.of(piece)
-    if len(rows) * WINDOW < piece.length:  # too few to share out, so describe the window itself
-        held = replace(piece, footage=_Held(piece.footage))
-        return features.of(held.cut(first / FPS, (first + WINDOW) / FPS))
-    start, stop = (round(frame * len(rows) / piece.length) for frame in (first, first + WINDOW))
-    return rows[start:stop]
+def _sliding_vote(model: Method, frames: pd.DataFrame) -> pd.DataFrame:
+    """The vote of the frames in a window round each step."""
+    steps = np.arange(0, len(frames), STEP)
+    firsts = np.clip(steps + (STEP - WINDOW) // 2, 0, max(0, len(frames) - WINDOW))
+    votes = [model.clip_scores(frames.iloc[first : first + WINDOW]) for first in firsts]
+    return pd.DataFrame(votes, pd.Index(steps / FPS, name="s"), model.classes_)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,80 @@
+"""A long 1080p recording at 60 fps, from file to label over time, beside bare decoding.
+
+python -m benchmarks.long_video [MINUTES] [METHOD]
+"""
+
+import multiprocessing
+import resource
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+import harkit
+from benchmarks.common import cold, report, timed
+from harkit.evaluation.prediction import predict, trained
+
+RATE, SIZE, SECONDS = 60, (1920, 1080), 2
+
+
+def film(path, minutes):
+    """Two seconds of a studio clip, encoded at a phone's 20 Mbit/s, and then repeated."""
+    frames, rng = harkit.load("studio")["actor9_jack"].frames, np.random.default_rng(0)
+    grain = rng.integers(0, 12, (SIZE[1] + 64, SIZE[0] + 64, 3), np.uint8)
+    with av.open(str(short := path.with_name("short.mp4")), "w") as container:
+        options = {"preset": "superfast", "b": "20M", "g": str(RATE)}
+        stream = container.add_stream("libx264", RATE, options, width=SIZE[0], height=SIZE[1])
+        for n in range(SECONDS * RATE):
+            picture = cv2.resize(frames[n * 25 // RATE % len(frames)], (1350, 1080))
+            picture = cv2.copyMakeBorder(picture, 0, 0, 285, 285, cv2.BORDER_REPLICATE)
+            y, x = rng.integers(64, size=2)
+            picture = cv2.add(picture, grain[y : y + SIZE[1], x : x + SIZE[0]])
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture)))
+        container.mux(stream.encode())
+    with av.open(str(path), "w") as container:
+        for repeat in range(round(minutes * 60 / SECONDS)):
+            with av.open(str(short)) as source:
+                video = source.streams.video[0]
+                stream = container.add_stream_from_template(video) if repeat == 0 else stream
+                shift = round(repeat * SECONDS / video.time_base)
+                for packet in (each for each in source.demux(video) if each.size):
+                    packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
+                    packet.stream = stream
+                    container.mux(packet)
+    return path
+
+
+def decode(path):
+    """The least that any reader does: every frame, on all cores, and not even made RGB."""
+    with av.open(str(path)) as container:
+        container.streams.video[0].thread_type = "AUTO"
+        return sum(1 for _ in container.decode(video=0))
+
+
+def label(path, model):
+    """Seconds, the answer, and the most memory that this process has held, in megabytes."""
+    seconds, (answer,) = timed(lambda: predict([model], harkit.read(path)))
+    return seconds, answer.label, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def main(minutes=1.0, method="flow"):
+    train = harkit.load("studio", actors=3).select(label=["jack", "walk", "wave2"])
+    with cold(), tempfile.TemporaryDirectory() as folder:
+        model = trained(harkit.method(method), train)
+        path = film(Path(folder, "long.mp4"), minutes)
+        bare, frames = timed(lambda: decode(path))
+        # In a process of its own, so that making the file does not count towards its memory.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
+            ours, answer, megabytes = process.submit(label, path, model).result()
+    assert (frames, answer) == (round(minutes * 60) * RATE, "jack"), (frames, answer)
+    what = f"{minutes:g} min of 1080p at 60 fps (synthetic), `{method}`"
+    report(f"{what}: file to labels", ours, "bare PyAV decoding", bare, within=1.5)
+    report(f"{what}: peak memory", megabytes, under=1000, unit="MB")
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:2]), *sys.argv[2:3])

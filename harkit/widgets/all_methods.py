@@ -1,0 +1,169 @@
+"""Every method on one clip: what each saw, its scores, and its label over time."""
+
+from collections.abc import Iterable, Sequence
+from itertools import cycle
+from typing import Any
+
+import anywidget
+import ipywidgets as w
+import numpy as np
+import traitlets
+
+from harkit.clips.clip import Clip
+from harkit.clips.dataset import Dataset
+from harkit.clips.footage import FPS
+from harkit.errors import HarkitError
+from harkit.evaluation.prediction import CAMERA_MOVED, Prediction, predict, trained
+from harkit.methods import registry
+from harkit.methods.method import Method
+from harkit.plots.colours import CYCLE
+from harkit.progress import checkpoint
+from harkit.widgets.inbox import assets
+from harkit.widgets.job import Job, in_plain_words
+from harkit.widgets.player import Player, with_preview
+from harkit.widgets.recorder import Recorder
+from harkit.widgets.scene import Scene
+
+PART_SECONDS = 10  # of a longer recording, the player shows this much round the chosen moment
+RECORDING = "the video in the recorder"
+OVERVIEW = {"line": None, "second": None}
+
+
+class Scoreboard(anywidget.AnyWidget):
+    """The table of predictions. A click on it sets `chosen`: a line, and perhaps a second."""
+
+    _esm = assets("player_dom.js", "scoreboard.js")
+    _css = assets("own_videos.css")
+    board = traitlets.Dict().tag(sync=True)
+    chosen = traitlets.Dict(OVERVIEW).tag(sync=True)
+
+
+class AllMethods(w.VBox):
+    """Trains methods on `train`, and shows what they make of the chosen one of `clips`.
+
+    Parameters
+    ----------
+    methods : names or methods
+        All the built-in ones, unless given.
+    recorder : Recorder, optional
+        Its video, as trimmed, can be chosen too.
+
+    Notes
+    -----
+    The chosen clip's file and actors are left out of training.
+    """
+
+    def __init__(
+        self,
+        clips: Iterable[Clip],
+        train: Iterable[Clip],
+        methods: Sequence[str | Method] = (),
+        recorder: Recorder | None = None,
+    ) -> None:
+        self.train, self.recorder = Dataset.of(train), recorder
+        self.methods = [
+            registry.method(each) if isinstance(each, str) else each
+            for each in methods or registry.METHODS
+        ]
+        choices: list[tuple[str, Any]] = [(clip.name, clip) for clip in Dataset.of(clips)]
+        choices += [(RECORDING, RECORDING)] * (recorder is not None)
+        self.chooser = w.Dropdown(options=choices, description="Clip")
+        self.job = Job("Classify", self._classify)
+        self.scoreboard = Scoreboard()
+        self.predictions: list[Prediction] = []
+        self.player: Player | None = None
+        self._screen = w.VBox()
+        bar = w.HBox([self.chooser, self.job], layout={"flex_flow": "row wrap"})
+        super().__init__([bar, self.scoreboard, self._screen], _dom_classes=["hk-card"])
+        self.scoreboard.observe(self._show_choice, "chosen")
+        if recorder:
+            recorder.takes.observe(self._follow_recorder, "value")
+
+    def _follow_recorder(self, change: Any) -> None:
+        if change.new:
+            self.chooser.value = RECORDING
+
+    def _classify(self) -> list[Prediction]:
+        clip = self.chooser.value
+        clip = self.recorder.clip if self.recorder and clip == RECORDING else clip
+        train = _strangers(self.train, clip)
+        models = [trained(method, train) for method in self.methods]
+        predictions = predict(models, clip)
+        self.predictions = []  # so that resetting the choice draws nothing
+        self.scoreboard.chosen = OVERVIEW
+        self._clip, self._models, self.predictions = clip, models, predictions
+        self.scoreboard.board = _board(clip, train, predictions)
+        self._show(None, None)
+        return predictions
+
+    def _show_choice(self, change: Any) -> None:
+        try:
+            if self.predictions:
+                self._show(**change.new)
+        except Exception as error:  # in a callback it would vanish into JupyterLab's log
+            self.job.status.value = in_plain_words(error)
+
+    def _show(self, line: int | None, second: float | None) -> None:
+        """One picture from each method, or else everything that one method saw and scored."""
+        clip, panels = self._clip, dict[str, Any]()
+        latest = max(0, clip.length - PART_SECONDS * FPS)
+        first = int(np.clip(((second or 0) - PART_SECONDS / 2) * FPS, 0, latest))
+        part = clip.cut(first / FPS, first / FPS + PART_SECONDS) if latest else clip
+        if line is None:
+            for model in self._models:
+                checkpoint()
+                panels |= _last_picture(model, part)
+        else:
+            scores = self.predictions[line].over_time
+            on_show = scores.index.searchsorted((first + np.arange(part.length)) / FPS, "right") - 1
+            panels = self._models[line].panels(part) | {"series": {"Scores": scores.iloc[on_show]}}
+        if latest:
+            panels["note"] = f"From {first / FPS:.1f} s. Click a strip above to see another part."
+        frame = part.length // 2 if second is None else round(second * FPS) - first
+        before = self.player
+        self.player = Player(Scene(part, **panels), frame=min(frame, part.length - 1))
+        self._screen.children = [self.player]
+        if before:
+            before.close()
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return with_preview(self, self.player and self.player.scene)
+
+
+def _strangers(train: Dataset, clip: Clip) -> Dataset:
+    """The training clips that share neither a file nor an actor with `clip`."""
+    others = [
+        n
+        for n, each in enumerate(train)
+        if each.source != clip.source and not set(each.actors) & set(clip.actors)
+    ]
+    if not others:
+        raise HarkitError(f"Without {clip.name}'s actor, no clips are left. Record another person.")
+    return train[others]
+
+
+def _last_picture(model: Method, clip: Clip) -> dict[str, Any]:
+    """The last of a method's stages that is a picture: the nearest to what it classifies."""
+    pictures = [
+        {f"{model.short_name}: {name}": values}
+        for name, values in model.panels(clip).items()
+        if isinstance(values, np.ndarray) and values.ndim >= 3 and name != "contour"
+    ]
+    return pictures[-1] if pictures else {}
+
+
+def _board(clip: Clip, train: Dataset, predictions: list[Prediction]) -> dict[str, Any]:
+    records = [each.to_record() for each in predictions]
+    for record in records:  # it is true of the clip, so it is said once
+        record["notes"] = [note for note in record["notes"] if note != CAMERA_MOVED]
+    about = (
+        f"{clip.name}{f' shows {clip.label}' * bool(clip.label)}. Trained on {len(train)} clips of "
+        f"{train.title}, so every label is one of {', '.join(train.labels)}. "
+        "Click a method or its strip to see what it saw; click the method again to see them all."
+    )
+    return {
+        "records": records,
+        "seconds": clip.seconds,
+        "colours": dict(zip(train.labels, cycle(CYCLE))),
+        "notes": [CAMERA_MOVED] * predictions[0].camera_moved + [about],
+    }
