@@ -88,7 +88,7 @@ class JordanNetwork(ClassifierMixin, BaseEstimator):
         return self.classes_[self.predict_proba(X, lengths).argmax(axis=1)]
 
     def _run(self, X: Rows, lengths: Array | None) -> tuple[Array, Array]:
-        """What is fed back to each row, and its output. All the clips step through time together."""
+        """What is fed back to each row, and its output. All clips step through time together."""
         (first, V), (b, c) = self.layers_.weights, self.layers_.biases
         W, U = np.split(first, [X.shape[1]])
         drive = X @ W + b  # the features' part, which need not wait its turn

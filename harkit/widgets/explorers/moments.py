@@ -1,0 +1,131 @@
+"""The explorers of lesson 02."""
+
+from copy import deepcopy
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import cv2
+import numpy as np
+
+from harkit.arrays import Array
+from harkit.clips.clip import Clip
+from harkit.clips.dataset import Dataset
+from harkit.evaluation.retrieval import Library
+from harkit.methods import estimators, person, registry
+from harkit.methods import moments as paper
+from harkit.methods.method import Method
+from harkit.methods.settings import Control
+from harkit.vision import moments
+from harkit.vision.moments import RAW_TERMS, SHAPE_TERMS, terms
+from harkit.widgets.chart import Chart
+from harkit.widgets.explorer import Explorer, explorer
+from harkit.widgets.explorers import neighbours
+
+FIGURE, CANVAS = 64, 160  # pixels: there is room to grow, turn and move the figure
+
+
+@explorer
+def invariance(
+    clip: Clip,
+    move: Annotated[int, Control("Move right (pixels)", -25, 25)] = 20,
+    scale: Annotated[float, Control("Scale (times)", 0.5, 1.6, 0.05)] = 1.0,
+    turn: Annotated[int, Control("Rotate (degrees)", -180, 180, 5)] = 0,
+    mirror: Annotated[bool, Control("Mirror")] = False,
+) -> dict[str, Any]:
+    """How much each family of moments changes when one silhouette does."""
+    before = _figure(clip)
+    if not before.any():
+        return {"note": "Nobody was found in this clip. Choose another."}
+    change = cv2.getRotationMatrix2D(((CANVAS - 1) / 2,) * 2, turn, scale)
+    change[0, 2] += move
+    # Grey edges keep the area true, where a binary shape would gain and lose whole pixels.
+    after = cv2.warpAffine(cv2.flip(before, 1) if mirror else before, change, (CANVAS, CANVAS))
+    families = _families(moments.raw_moments(np.stack([before, after])))
+    changes = [
+        100 * np.linalg.norm(pair[0] - pair[1]) / np.linalg.norm(pair, axis=1).max()
+        for pair in families.values()
+    ]
+    return {
+        "video": None,
+        "before": before,
+        "after": after,
+        "colours": {"before": "grey", "after": "grey"},
+        "limits": {"before": (0, 1), "after": (0, 1)},
+        "chart": Chart(
+            "bars",
+            np.minimum(changes, 100),
+            x=list(families),
+            title="How much the moments change",
+            y_label="Change (%, up to 100)",
+            limits=(0, 100),
+        ),
+    }
+
+
+@explorer
+def ellipse(clip: Clip, foreground: paper.Foreground = "default") -> dict[str, Any]:
+    """The equivalent ellipse of every frame."""
+    panels = paper.stages(clip, foreground)
+    found = panels["ellipse"]
+    return panels | {
+        "series": {
+            "Tilt from upright (degrees, clockwise)": {"": np.degrees(found[:, 4]) % 180 - 90},
+            "Eccentricity": {"": moments.eccentricity(found)},
+        }
+    }
+
+
+def network(trained: Method, clips: Dataset, **start: Any) -> Explorer:
+    """A trained network's outputs through time. Give it clips that it has not learnt from."""
+    model = deepcopy(trained)
+
+    def view(clip: Clip, feedback: Annotated[bool, Control("Feedback")] = True) -> dict[str, Any]:
+        estimators.last_step(model.classifier_).set_params(feedback=feedback)
+        (scores,) = model.row_scores([clip])
+        right = int((scores.dropna().idxmax(axis="columns") == clip.label).sum())
+        return model.panels(clip) | {
+            "series": {"Outputs": scores} if len(scores) else None,
+            "limits": {"Outputs": (0, 1)} if len(scores) else None,
+            "note": f"Truly {clip.label}; the network says {model.label(scores)}, "
+            f"and is right in {right} of {clip.length} frames.",
+        }
+
+    return Explorer(view, clips, **start)
+
+
+@explorer
+def retrieval(
+    clip: Clip,
+    clips: Dataset,
+    k: Annotated[int, Control("Answers (k)", 1, 10)] = 5,
+    preset: Annotated[Literal["paper", "improved"], Control("Descriptor")] = "improved",
+) -> dict[str, Any]:
+    """The clips of other people that are most like this one."""
+    return neighbours.panels(_library(clips, preset), clip, k)
+
+
+@lru_cache(2)
+def _library(clips: Dataset, preset: str) -> Library:
+    return Library(registry.method("moments", preset), clips)
+
+
+@lru_cache(1)
+def _figure(clip: Clip) -> Array:
+    """The middle silhouette of those that show all of the person, alone on a canvas."""
+    whole = np.flatnonzero(person.whole_frames(clip))
+    figures = person.crops(clip, person.silhouettes(clip), (FIGURE, FIGURE))
+    figure = figures[whole[len(whole) // 2] if len(whole) else 0]
+    return np.pad(figure, (CANVAS - FIGURE) // 2).astype(np.float32)
+
+
+def _families(raw: Array) -> dict[str, Array]:
+    central = moments.central_moments(raw)
+    eta = moments.scale_invariants(central)
+    hu = moments.tamed(moments.hu_invariants(eta))
+    return {
+        "raw": terms(raw, *RAW_TERMS),
+        "central": terms(central, *SHAPE_TERMS),
+        "scale-invariant": terms(eta, *SHAPE_TERMS),
+        "Hu 1-6": hu[:, :6],
+        "Hu 7-8": hu[:, 6:],
+    }

@@ -1,0 +1,130 @@
+"""The explorers of lesson 01."""
+
+from functools import lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+
+from harkit.arrays import Masks, Track
+from harkit.clips.clip import Clip
+from harkit.clips.dataset import Dataset
+from harkit.evaluation.retrieval import Library
+from harkit.methods import person, registry, trajectory
+from harkit.methods.settings import Control
+from harkit.methods.trajectory import MeasurementNoise, Model, ProcessNoise, Vector
+from harkit.vision.mixture import pixel_mixtures
+from harkit.vision.tracking import follow
+from harkit.widgets.chart import Chart
+from harkit.widgets.explorer import explorer
+from harkit.widgets.explorers import neighbours as nearest
+from harkit.widgets.player import Click
+
+GREY_LEVELS = np.arange(256)
+
+
+@explorer
+def mixture(
+    clip: Clip,
+    click: Click,
+    history: Annotated[int, Control("Memory (frames)", 5, 500, 5)] = 500,
+    deviations: Annotated[float, Control("Threshold (standard deviations)", 1, 10, 0.5)] = 4.0,
+) -> dict[str, Any]:
+    """One pixel's history, and the Gaussians that it has learnt by each frame."""
+    greys = clip.grey[:, click.y, click.x]
+    strange, mixtures = zip(
+        *pixel_mixtures(greys, history=history, deviations=deviations), strict=True
+    )
+    bells = np.array([sum(each.density(GREY_LEVELS) for each in now) for now in mixtures])
+    tallest = bells.max()
+    return {
+        "foreground": _foreground(clip, history, deviations),
+        "chart": Chart(
+            "lines",
+            {"mixture": bells, "this frame": tallest * (greys[:, None] == GREY_LEVELS)},
+            title=f"What pixel ({click.x}, {click.y}) has learnt",
+            x_label="Grey level",
+            y_label="Density",
+        ),
+        "series": {
+            "Grey level": {"pixel": greys, "heaviest Gaussian": [now[0].mean for now in mixtures]},
+            "Foreground (1) or background (0)": {"": strange},
+        },
+        "note": "Click a pixel. Its mixture is shown in grey; the foreground panel uses colour.",
+    }
+
+
+@explorer
+def kalman(
+    clip: Clip,
+    model: Model = "constant velocity",
+    process_noise: ProcessNoise = 0.2,
+    measurement_noise: MeasurementNoise = 5.0,
+    jitter: Annotated[int, Control("Added jitter (pixels)", 0, 8)] = 3,
+    occlusion: Annotated[int, Control("Occlusion (frames)", 0, 30)] = 10,
+) -> dict[str, Any]:
+    """The measured and the filtered track of a silhouette that is shaken, and hidden for a time."""
+    masks = _spoilt(clip, jitter, occlusion)
+    track = follow(
+        masks,
+        model,
+        process_noise=process_noise,
+        measurement_noise=measurement_noise,
+        patience=occlusion + 12,
+    )
+    truth, name = clip.track, "true"
+    if truth is None:
+        truth, name = follow(person.silhouettes(clip)).measured, "undisturbed"
+    tracks = {"measured": track.measured, "filtered": track.filtered, name: truth}
+    seen = ~np.isnan(track.measured + truth).any(axis=1)
+    errors = ", ".join(
+        f"{each} {_error(tracks[each][seen], truth[seen]):.1f}" for each in ("measured", "filtered")
+    )
+    return trajectory.overlays(track) | {
+        "box": None,
+        "silhouette": masks,
+        "series": {
+            f"{axis} (pixels)": {each: line[:, n] for each, line in tracks.items()}
+            for n, axis in enumerate("xy")
+        },
+        "note": f"Root mean square distance from the {name} track, in pixels: {errors}.",
+    }
+
+
+@explorer
+def neighbours(
+    clip: Clip,
+    clips: Dataset,
+    k: Annotated[int, Control("Neighbours (k)", 1, 10)] = 10,
+    vector: Vector = "positions",
+) -> dict[str, Any]:
+    """The clips of other people that vote on this one."""
+    return nearest.panels(_library(clips, vector), clip, k)
+
+
+@lru_cache(4)
+def _library(clips: Dataset, vector: str) -> Library:
+    method = registry.method("trajectory", "paper", vector=vector)
+    return Library(method, clips, standardise=vector != "positions")
+
+
+@lru_cache(1)
+def _foreground(clip: Clip, history: int, deviations: float) -> Masks:
+    return person.silhouettes(clip, "mixture", history=history, deviations=deviations)
+
+
+@lru_cache(1)
+def _spoilt(clip: Clip, jitter: int, occlusion: int) -> Masks:
+    masks = person.silhouettes(clip)
+    _, height, width = masks.shape
+    room = 3 * jitter
+    padded = np.pad(masks, [(0, 0), (room, room), (room, room)])
+    shifts = np.random.default_rng(0).normal(room, jitter, (len(masks), 2)).round().astype(int)
+    for time, (x, y) in enumerate(shifts.clip(0, 2 * room)):
+        masks[time] = padded[time, y : y + height, x : x + width]
+    first = max(0, (len(masks) - occlusion + 1) // 2)
+    masks[first : first + occlusion] = False
+    return masks
+
+
+def _error(track: Track, truth: Track) -> float:
+    return float(np.linalg.norm(track - truth) / len(track) ** 0.5) if len(track) else np.nan
