@@ -24,6 +24,7 @@ def follow(masks):
     first, unit = seen.argmax(), np.nanpercentile(measured[:, 5], 90) / 100
     kalman = kinematic_kf(2, 1, dim_z=2)
     kalman.x[::2, 0] = measured[first, :2]
+    kalman.H = np.eye(4)[::2]
     kalman.P *= unit**2
     kalman.R = np.diag([0.6 * unit, unit]) ** 2
     kalman.Q = Q_discrete_white_noise(2, var=(2 * unit) ** 2, block_size=2)
