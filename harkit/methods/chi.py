@@ -27,6 +27,7 @@ Scaled = Annotated[bool, Control("Lengths in body heights")]
 Turned = Annotated[bool, Control("Face one way")]
 
 STACKS = {50: (600, 300, 100), 100: (1000, 300, 100)}
+EPOCHS = {"shallow": 20, "stacked": 8}  # of each autoencoder
 STANDARD_HEIGHT = 64  # pixels
 NOISE = 4  # grey levels
 
@@ -57,7 +58,7 @@ def describe(
     seen = {number: each for number, each in enumerate(found) if each}
     if not seen:
         return np.empty((0, 0))
-    images = np.array([history.resized(each.image, size) for each in seen.values()])
+    images = history.resized_all(found, size)[list(seen)]
     parts: list[Array] = []
     if reduction != "none":
         parts.append(history.rectangles(images) if reduction == "rectangles" else images)
@@ -86,9 +87,9 @@ def _change_maps(clip: Clip, seen: dict[int, History], window: int, step: int) -
 
 def encoder(size: Size = 50, reduction: Reduction = "rectangles") -> ColumnTransformer | None:
     """An autoencoder for the image's pixels. Rectangles have nothing to learn."""
-    if reduction not in ("shallow", "stacked"):
+    if reduction not in EPOCHS:
         return None
-    model = Autoencoder(STACKS[size], 8) if reduction == "stacked" else Autoencoder((100,), 20)
+    model = Autoencoder(STACKS[size] if reduction == "stacked" else (100,), EPOCHS[reduction])
     return ColumnTransformer([("image", model, slice(size * size // 2))], remainder="passthrough")
 
 
@@ -101,8 +102,7 @@ def stages(
     turned: Turned = False,
 ) -> dict[str, Any]:
     found = histories(clip, window, step, scaled, turned)
-    blank = np.zeros((size, size // 2), bool)
-    images = np.array([history.resized(each.image, size) if each else blank for each in found])
+    images = history.resized_all(found, size)
     nearest = history.window_of_each_frame(clip.length, len(found), window=window, step=step)
     return {"silhouette": person.silhouettes(clip), "history image": images[nearest]}
 

@@ -104,7 +104,7 @@ def train(
                 array -= optimisers[n].step(gradient, rate) if adam else rate * gradient
         losses.append(sum(errors) / len(errors))
         checkpoint(losses)
-        if min(losses[-PATIENCE:]) > min(losses[:-PATIENCE], default=np.inf):
+        if min(losses[-PATIENCE:]) >= min(losses[:-PATIENCE], default=np.inf):
             break
     return losses
 

@@ -38,7 +38,7 @@ def centred_contour(mask: Mask, zoom: float = 1) -> Contour:
         body = as_bytes(smooth >= (int(smooth.max()) + 1) // 2)
     edge = body - cv2.erode(body, CROSS, borderValue=[0])
     points = cv2.findNonZero(edge).reshape(-1, 2)
-    mean = np.array(cv2.mean(points[:, None])[:2])
+    mean = np.divide(cv2.sumElems(points[:, None])[:2], len(points))
     return Contour(
         (mean + 0.5) / zoom + (left - 0.5, top - 0.5), points - (mean + 0.5).astype(np.int32)
     )
@@ -95,6 +95,12 @@ def facing_right(history: History) -> History:
 def resized(image: Mask, height: int) -> Mask:
     """Stretch to `height` by half of it, bilinearly. The low threshold keeps thin lines whole."""
     return cv2.resize(image.astype(np.float32), (height // 2, height)) > 0.27
+
+
+def resized_all(found: list[History | None], height: int) -> Masks:
+    """Every window's image at one size; blank where it has none."""
+    blank = np.zeros((height, height // 2), bool)
+    return np.array([resized(each.image, height) if each else blank for each in found])
 
 
 def rectangles(images: Masks, rows: int = 20, columns: int = 5) -> Array:

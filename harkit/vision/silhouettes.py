@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from harkit.arrays import Array, Frame, Frames, Mask, Masks
-from harkit.vision.background import empty_scene, spread_over
+from harkit.vision.background import LEAST_CHANGE, empty_scene, spread_over
 from harkit.vision.camera import camera_path, exposed_like, moved
 from harkit.vision.colour import distance, luminance, median_picture
 from harkit.vision.morphology import as_bytes, brush, closed, despeckled, filled, opened, outlines
@@ -51,6 +51,7 @@ def by_empty_scene(frames: Frames) -> Masks:
 
     The default. It needs no empty frame, and keeps a person who stays in place.
     """
+    frames = _denoised(frames)
     path, times = camera_path(frames), spread_over(len(frames))
     samples = list(frames[times])
     if path is not None:
@@ -79,6 +80,15 @@ def by_empty_scene(frames: Frames) -> Masks:
 def tidy(masks: Masks, *, closing: int = 0, opening: int = 0) -> Masks:
     """Close gaps (dilate, erode) and then remove specks (erode, dilate), up to these radii."""
     return np.stack([opened(closed(mask, 2 * closing + 1), 2 * opening + 1) for mask in masks])
+
+
+def _denoised(frames: Frames) -> Frames:
+    """Blur video so grainy, as in a dim room, that most pixels change from frame to frame."""
+    middle = len(frames) // 2
+    grain = np.median(distance(frames[middle], exposed_like(frames[middle - 1], frames[middle])))
+    if grain < LEAST_CHANGE:
+        return frames
+    return np.stack([cv2.GaussianBlur(frame, (0, 0), min(2, grain / 35 + 0.3)) for frame in frames])
 
 
 def _sharp(change: Array, limits: Array) -> Mask:

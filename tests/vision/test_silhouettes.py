@@ -64,6 +64,13 @@ def test_median_loses_a_person_who_stays_but_not_one_who_passes():
     assert iou(silhouettes.by_median(passing), there).mean() > 0.95
 
 
+def test_heavy_noise_neither_hides_a_person_nor_makes_one():
+    grain = np.random.default_rng(2).normal(0, 20, (40, 120, 160, 3))
+    frames, truth = film(PASSING)
+    assert iou(by_empty_scene(np.uint8((frames + grain).clip(0, 255))), truth).mean() > 0.7
+    assert not by_empty_scene(np.uint8((film()[0] + grain).clip(0, 255))).any()
+
+
 def test_clutter_does_not_flood_the_mask():
     frames, truth = film(STAYING, scene=wall(contrast=45))
     masks = by_empty_scene(frames)
