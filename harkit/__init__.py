@@ -26,6 +26,8 @@ _HOMES = {
     "evaluate": "evaluation.evaluate",
     "save_results": "evaluation.storage",
     "load_results": "evaluation.storage",
+    "compare": "evaluation.compare",
+    "Comparison": "evaluation.compare",
     "show": "widgets.show",
 }
 __all__ = list(_HOMES)

@@ -9,7 +9,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from harkit.arrays import Array, Masks, Rows
+from harkit.arrays import Array, Frames, Masks, Rows
 from harkit.vision.close_up import SIZE, CloseUp
 
 CHANNELS = ("flow", "boundaries of x flow", "boundaries of y flow", "gradients")
@@ -46,6 +46,14 @@ def near_change(changed: Masks) -> Array:
     square = np.ones((5, 5), np.uint8)
     grown = (cv2.dilate(mask, square).astype(np.float32) for mask in changed.view(np.uint8))
     return _halved(np.array([cv2.blur(each, (3, 3)) for each in grown]))
+
+
+def in_colour(flow: Array) -> Frames:
+    """Direction as hue, from red for rightwards through green for downwards; speed as depth."""
+    speed, degrees = cv2.cartToPolar(*cv2.split(_tall(flow)), angleInDegrees=True)
+    depth = np.minimum(speed / (np.percentile(speed, 99.5) + 1e-6), 1)
+    colours = cv2.cvtColor(np.dstack([degrees, depth, 1 - depth / 8]), cv2.COLOR_HSV2RGB)
+    return (255 * colours).astype(np.uint8).reshape(*flow.shape[:3], 3)
 
 
 def direction_bins(x: Array, y: Array) -> Array:

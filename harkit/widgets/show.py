@@ -8,7 +8,7 @@ from harkit.widgets.scene import Scene
 
 
 def show(subject: Any, /, *, autoplay: bool = False, **panels: Any) -> Any:
-    """Play a clip, several clips side by side, or an array; or look into a result.
+    """Play a clip, several clips side by side, or an array; or look into a result or comparison.
 
     Each keyword is one more titled panel: a clip, a single picture, or an array with time as its
     first axis, which may end before the clip does. `video=None` leaves the clip's own panel out.
@@ -43,4 +43,6 @@ def show(subject: Any, /, *, autoplay: bool = False, **panels: Any) -> Any:
     """
     if hasattr(subject, "predictions"):  # a Result; importing that class would load scikit-learn
         return import_module("harkit.widgets.result_view").ResultView(subject)
+    if hasattr(subject, "disagreements"):  # a Comparison
+        return import_module("harkit.widgets.comparison").ComparisonView(subject)
     return Player(Scene(subject, **panels), autoplay=autoplay)

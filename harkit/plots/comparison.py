@@ -1,0 +1,77 @@
+"""Figures that set methods side by side. Their tables come from harkit.evaluation.compare."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+
+from harkit.plots.colours import BLUE, GREY
+from harkit.plots.style import WIDTH, subplots
+
+MARKERS = "osD^vPX*"  # so that colour is not the only clue
+
+
+def accuracies(table: pd.DataFrame, title: str) -> Figure:
+    """Each method's accuracy and its 95% interval, the best at the top."""
+    table = table.sort_values("accuracy", kind="stable")
+    places = range(len(table))
+    figure, axes = subplots(size=(WIDTH, 1.2 + 0.36 * len(table)))
+    axes.hlines(places, 100 * table.low, 100 * table.high, BLUE)
+    axes.plot(100 * table.accuracy, places, "o", color=BLUE, clip_on=False)
+    axes.set_yticks(places, table.index, parse_math=False)
+    counts = axes.secondary_yaxis("right")
+    counts.set_ticks(places, [f"{line.correct}/{line.total}" for line in table.itertuples()])
+    axes.grid(axis="x")
+    axes.set(xlabel="Clips right (%), with the 95% interval", ylim=(-0.6, len(table) - 0.4))
+    axes.set_xlim(right=100.5)
+    figure.suptitle(title, parse_math=False)
+    return figure
+
+
+def accuracy_against_time(table: pd.DataFrame, title: str) -> Figure:
+    """What each method's accuracy costs. Up and to the left is better."""
+    figure, axes = subplots(size=(WIDTH, 3.6))
+    for n, (name, line) in enumerate(table.dropna().iterrows()):
+        ends = 100 * np.abs([[line.low - line.accuracy], [line.high - line.accuracy]])
+        marker = MARKERS[n % len(MARKERS)]
+        axes.errorbar(line.tt1s, 100 * line.accuracy, ends, fmt=marker, ms=8, lw=1, label=name)
+    axes.axvline(1, color=GREY, linestyle="--", linewidth=1, label="as slow as the video")
+    axes.set(xscale="log", xlabel="TT1S: seconds to test one second of video")
+    axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_formatter=NullFormatter())
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.set_ylabel("Clips right (%), 95% interval")
+    axes.grid()
+    figure.legend(loc="outside right center")
+    figure.suptitle(title, parse_math=False)
+    return figure
+
+
+def per_class(shares: pd.DataFrame, title: str) -> Figure:
+    """A share for each method and action, in per cent."""
+    figure, axes = subplots(size=(WIDTH, 1.5 + 0.36 * len(shares)))
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    for (line, column), share in np.ndenumerate(shares):
+        ink = "white" if share > 0.55 else "black"
+        axes.text(column, line, f"{share:.0%}", ha="center", va="center", color=ink, size=9)
+    axes.set_xticks(range(shares.shape[1]), shares, rotation=30, ha="right", parse_math=False)
+    axes.set_yticks(range(len(shares)), shares.index, parse_math=False)
+    axes.set(xlabel="Action", ylabel="Method")
+    figure.suptitle(title, parse_math=False)
+    return figure
+
+
+def stress(table: pd.DataFrame, title: str) -> Figure:
+    """Accuracy as the test clips get worse: a panel for each degradation."""
+    kinds, names = table.degradation.unique(), table.method.unique()
+    figure, (row,) = subplots(1, len(kinds), sharey=True, squeeze=False)
+    for axes, kind in zip(row, kinds, strict=True):
+        for n, name in enumerate(names):
+            line = table[(table.degradation == kind) & (table.method == name)]
+            style = {"marker": MARKERS[n % len(MARKERS)], "label": name, "clip_on": False}
+            axes.plot(line.strength, 100 * line.correct / line.total, **style)
+        axes.set(title=kind.capitalize(), xlabel="Strength", xlim=(0, 1), xticks=[0, 0.5, 1])
+        axes.grid()
+    row[0].set(ylim=(0, 100), ylabel=f"Clips right (% of {table.total.iloc[0]})")
+    figure.legend(handles=list(row[0].lines), loc="outside right center")
+    figure.suptitle(title, parse_math=False)
+    return figure
