@@ -28,7 +28,10 @@ PROBE = """(output, patience) => {
         if (node.tagName === "path") return node.getAttribute("d");
         if (node.tagName === "IMG") return node.complete ? node.src : undefined;
         const { data } = node.getContext("2d").getImageData(0, 0, node.width, node.height);
-        return new Uint32Array(data.buffer).reduce((sum, pixel) => (sum * 31 + pixel) | 0, 0);
+        const pixels = new Int32Array(data.buffer);
+        let sum = 0;
+        for (let n = 0; n < pixels.length; n++) sum = (Math.imul(sum, 31) + pixels[n]) | 0;
+        return sum;
     });
     const before = look();
     window.delay = new Promise(done => addEventListener("keydown", ({ timeStamp }) => {

@@ -1,44 +1,45 @@
-"""How well each way of making silhouettes does on each clip."""
+"""How well each way of making silhouettes does on each action."""
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from harkit.clips.dataset import Dataset
+from harkit.evaluation import stored
+from harkit.evaluation.silhouette_scores import NAME, score_ways
 from harkit.methods.person import silhouettes
 from harkit.plots.style import WIDTH, pictures, subplots
-from harkit.progress import track
-from harkit.vision.regions import iou
 from harkit.vision.silhouettes import WAYS
+
+_IN_ORDER = sorted(WAYS, key=lambda way: way == "default")
 
 
 def ways_compared(clips: Dataset) -> Figure:
-    """Mean IoU of every way on every clip; without true masks, the ways on the first clip."""
-    names = sorted(WAYS, key=lambda way: way == "default")
-    judged = [(clip, clip.masks) for clip in clips if clip.masks is not None]
-    if not judged:
-        clip = next(clips[0].pieces())
-        middle = {way: silhouettes(clip, way)[clip.length // 2] for way in names}
-        return pictures(middle, f"{clip.name} has no true masks: judge by eye", columns=3)
+    """Mean IoU of every way on every action; without true masks, the ways on the first clip."""
+    if rows := score_ways(clips):
+        return _table(rows, clips.title)
+    clip = next(clips[0].pieces())
+    middle = {way: silhouettes(clip, way)[clip.length // 2] for way in _IN_ORDER}
+    return pictures(middle, f"{clip.name} has no true masks: judge by eye", columns=3)
 
-    columns = [
-        [iou(WAYS[way](clip.frames), truth).mean() for way in names]
-        for clip, truth in track(judged, "Making silhouettes", len(judged))
-    ]
-    scores = np.transpose([*columns, np.mean(columns, axis=0)])
+
+def ways_on_weizmann() -> Figure:
+    """The same on real video, from the stored results."""
+    return _table(stored.rows(NAME), "Weizmann (stored results)")
+
+
+def _table(rows: list[stored.Row], data_set: str) -> Figure:
+    counts = [row["clips"] for row in rows]
+    scores = np.array([[row["iou"][way] for row in rows] for way in _IN_ORDER])
+    scores = np.column_stack([scores, np.average(scores, axis=1, weights=counts)])
     figure, axes = subplots(size=(WIDTH, 3.4))
     image = axes.imshow(scores, vmin=0, vmax=1, aspect="auto")
     for (row, column), score in np.ndenumerate(scores):
         ink = "black" if score > 0.55 else "white"
         axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=ink)
-    axes.axvline(len(judged) - 0.5, color="white", linewidth=4)
-    axes.set_xticks(
-        range(len(judged) + 1), [*(clip.label or clip.name for clip, _ in judged), "mean"]
-    )
-    axes.set_yticks(range(len(names)), names)
-    axes.set(
-        title=f"Silhouettes against true masks: {len(judged)} clips of {clips.title}",
-        xlabel="action",
-    )
+    axes.axvline(len(rows) - 0.5, color="white", linewidth=4)
+    axes.set_xticks(range(len(rows) + 1), [*(row["action"] for row in rows), "all"])
+    axes.set_yticks(range(len(_IN_ORDER)), _IN_ORDER)
+    axes.set(title=f"Silhouettes against masks: {sum(counts)} clips of {data_set}", xlabel="action")
     axes.spines[:].set_visible(False)
     figure.colorbar(image, label="mean IoU", pad=0.02)
     return figure

@@ -40,9 +40,14 @@ class Panel:
         self.id, self.title = next(_serial_numbers), title
         colour_still = values.ndim == 3 and values.shape[2] == 3 and not moving
         self.repeats = values.ndim == 2 or colour_still
-        self.values = values[None] if self.repeats else values
-        self.length, self.height, self.width = self.values.shape[:3]
-        if self.values.ndim == 4:
+        values = values[None] if self.repeats else values
+        self.length, self.height, self.width = values.shape[:3]
+        # A copy, so that changing the array later cannot make the player lie about it.
+        if values.dtype == bool and values.ndim == 3:
+            self._kept = np.packbits(values.reshape(self.length, -1), axis=1)
+        else:
+            self._kept = values.copy() if values.flags.writeable else np.ascontiguousarray(values)
+        if values.ndim == 4:
             self.kind, self.colours, self.limits = "colour", "grey", (0.0, 255.0)
             if values.dtype == bool or (values.dtype.kind == "f" and np.nanmax(values) <= 1):
                 self.limits = (0.0, 1.0)
@@ -61,10 +66,17 @@ class Panel:
 
     @property
     def nbytes(self) -> int:
-        return self.values.nbytes
+        return self._kept.nbytes
+
+    @property
+    def values(self) -> Array:
+        return self.frames(0, self.length)
 
     def frames(self, first: int, stop: int) -> Array:
-        return self.values[first:stop]
+        if self.kind != "mask":
+            return self._kept[first:stop]
+        bits = np.unpackbits(self._kept[first:stop], axis=1, count=self.height * self.width)
+        return bits.view(bool).reshape(-1, self.height, self.width)
 
     def value(self, frame: int, x: int, y: int) -> str:
         """The true value of one pixel."""
@@ -75,8 +87,9 @@ class Panel:
         return (
             type(other) is Panel
             and (self.kind, self.colours, self.limits) == (other.kind, other.colours, other.limits)
-            and (self.repeats, self.values.dtype) == (other.repeats, other.values.dtype)
-            and np.array_equal(self.values.view(np.uint8), other.values.view(np.uint8))
+            and (self.repeats, self.width) == (other.repeats, other.width)
+            and (self.height, self._kept.dtype) == (other.height, other._kept.dtype)
+            and np.array_equal(self._kept.view(np.uint8), other._kept.view(np.uint8))
         )
 
     @property
@@ -131,29 +144,26 @@ class Panel:
 class ClipPanel(Panel):
     """A clip's own frames. A long clip is decoded a piece at a time."""
 
-    MOST_BYTES = 32 * 2**20
+    MOST_BYTES = 72 * 2**20  # up to here, frames come from the cache that all players share
 
     def __init__(self, title: str, clip: Clip, repeats: bool = False) -> None:
         self.id, self.title, self.clip, self.repeats = next(_serial_numbers), title, clip, repeats
         self.kind, self.colours, self.limits = "colour", "grey", (0, 255)
         self.length = clip.length
         self.height, self.width = _frame_shape(clip.footage)
-        self._first, self._held = 0, np.empty((0, self.height, self.width, 3), np.uint8)
-        self._stream: Iterator[Frame] | None = None
+        self._paused: dict[int, Iterator[Frame]] = {}  # a decoder, by the frame it gives next
 
     @property
     def nbytes(self) -> int:
-        return self._held.nbytes
+        return 0
 
     def frames(self, first: int, stop: int) -> Array:
         if self.length * self.height * self.width * 3 <= self.MOST_BYTES:
             return self.clip.frames[first:stop]
-        stop, end = min(stop, self.length), self._first + len(self._held)
-        if not self._first <= first < stop <= end:
-            if self._stream is None or first != end:  # playing on needs no seeking
-                self._stream = self.clip.footage.stream(first)
-            self._first, self._held = first, np.stack(list(islice(self._stream, stop - first)))
-        return self._held[first - self._first : stop - self._first]
+        stream = self._paused.pop(first, None) or self.clip.footage.stream(first)
+        frames = np.stack(list(islice(stream, stop - first)))
+        self._paused = {stop: stream}  # so that playing on needs no seeking
+        return frames
 
     def same_as(self, other: Panel) -> bool:
         same_kind = isinstance(other, ClipPanel) and self.repeats == other.repeats
@@ -179,5 +189,4 @@ def _as_pictures(title: str, values: Any) -> Array:
             "(time, height, width) or (height, width), with a last axis of 3 for colour. "
             "Give one number per frame as series={'name': values}."
         )
-    # A copy, so that changing the array later cannot make the player lie about it.
-    return array.copy() if array.flags.writeable else np.ascontiguousarray(array)
+    return array

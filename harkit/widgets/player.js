@@ -11,10 +11,14 @@ const ICONS = {
   in: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
   out: "M5 11h14v2H5z",
 };
-const KEYS = "Space plays. ← and → step; Home, End, Page Up and Page Down jump. + and − zoom, and 0 resets.";
+const KEYS =
+  "Space plays. ← and → step; Home, End, Page Up and Page Down jump. + and − zoom, and 0 resets.";
 
 function button(words, content, onclick) {
-  const face = content in ICONS ? svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[content] })) : content;
+  const face =
+    content in ICONS
+      ? svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[content] }))
+      : content;
   return html("button", { type: "button", title: words, "aria-label": words, onclick }, face);
 }
 
@@ -26,7 +30,10 @@ function rowsThatFit(shapes, width, tallest) {
     let height = rows === 1 ? tallest : (1.5 * tallest) / rows;
     for (let first = 0; first < shapes.length; first += columns) {
       const row = shapes.slice(first, first + columns);
-      height = Math.min(height, (width - GAP * row.length) / row.reduce((sum, shape) => sum + shape));
+      height = Math.min(
+        height,
+        (width - GAP * row.length) / row.reduce((sum, shape) => sum + shape),
+      );
     }
     if (height > best.height * 1.15) best = { height: Math.floor(height), columns };
     if (best.height >= 140) break;
@@ -49,7 +56,9 @@ class Player {
     model.on("change:playing", () => this.telling || this.play(model.get("playing")));
     model.on("msg:custom", (message) => this.hear(message));
     this.watchers = [
-      new ResizeObserver(() => this.stage.clientWidth !== this.width && requestAnimationFrame(() => this.layOut())),
+      new ResizeObserver(
+        () => this.stage.clientWidth !== this.width && requestAnimationFrame(() => this.layOut()),
+      ),
       new IntersectionObserver((seen) => (this.visible = seen.at(-1).isIntersecting)),
     ];
     this.watchers.forEach((watcher) => watcher.observe(this.root));
@@ -72,14 +81,18 @@ class Player {
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
     this.zoomLevel = button("Reset the zoom", "100%", () => this.zoom(1 / MOST_ZOOM));
     this.transport = html(
-      "div", { class: "hk-transport" },
+      "div",
+      { class: "hk-transport" },
       this.toggle,
       button("Previous frame", "back", () => this.step(-1)),
       button("Next frame", "forward", () => this.step(1)),
-      this.slider, this.clock, this.speed,
+      this.slider,
+      this.clock,
+      this.speed,
     );
     const tools = html(
-      "div", { class: "hk-tools" },
+      "div",
+      { class: "hk-tools" },
       button("Zoom out", "out", () => this.zoom(0.5)),
       this.zoomLevel,
       button("Zoom in", "in", () => this.zoom(2)),
@@ -89,8 +102,22 @@ class Player {
       }),
     );
     const bar = html("div", { class: "hk-bar" }, this.transport, tools);
-    const attributes = { class: "hk-player", tabindex: 0, role: "group", "aria-label": `Video player. ${KEYS}` };
-    this.root = html("div", attributes, this.stage, this.legend, this.series, bar, this.note, this.said);
+    const attributes = {
+      class: "hk-player",
+      tabindex: 0,
+      role: "group",
+      "aria-label": `Video player. ${KEYS}`,
+    };
+    this.root = html(
+      "div",
+      attributes,
+      this.stage,
+      this.legend,
+      this.series,
+      bar,
+      this.note,
+      this.said,
+    );
     this.root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
     this.root.onkeydown = (event) => this.press(event);
     return this.root;
@@ -107,7 +134,8 @@ class Player {
       this.model.on(`change:_piece${this.slots}`, () => this.receive());
     }
     const arriving = wanted.map((about, slot) => {
-      if (!this.layers.has(about.id)) this.layers.set(about.id, new Layer(about, (ask) => this.model.send(ask)));
+      if (!this.layers.has(about.id))
+        this.layers.set(about.id, new Layer(about, (ask) => this.model.send(ask)));
       return this.layers.get(about.id).receive(this.model.get(`_piece${slot}`));
     });
     await Promise.all(arriving);
@@ -116,7 +144,11 @@ class Player {
     if (scene === this.scene) return this.draw();
     this.adopt(scene);
     const oldest = Math.min(...wanted.map((about) => about.id));
-    const needed = [...wanted, ...this.model.get("_scene").panels, ...this.model.get("_scene").contours];
+    const needed = [
+      ...wanted,
+      ...this.model.get("_scene").panels,
+      ...this.model.get("_scene").contours,
+    ];
     for (const [id, layer] of this.layers) {
       const mayBeComing = update !== this.updates && id > oldest;
       if (mayBeComing || needed.some((about) => about.id === id)) continue;
@@ -133,14 +165,18 @@ class Player {
       panel.set(this.layers.get(about.id), about);
       return panel;
     });
-    this.strips = scene.series.map((_, n) => this.strips[n] ?? new Strip((frame) => this.step(frame - this.frame)));
+    this.strips = scene.series.map(
+      (_, n) => this.strips[n] ?? new Strip((frame) => this.step(frame - this.frame)),
+    );
     this.strips.forEach((strip, n) => strip.set(scene.series[n], scene.cycle));
     if (scene.chart) this.chart.set(scene.chart, scene.cycle);
     if (this.series.childElementCount !== this.strips.length) {
       this.series.replaceChildren(...this.strips.map((strip) => strip.node));
     }
     const drawn = [...scene.contours, ...scene.overlays];
-    this.legend.replaceChildren(...drawn.map((each) => this.switchFor(each.name ?? each.title, each.colour)));
+    this.legend.replaceChildren(
+      ...drawn.map((each) => this.switchFor(each.name ?? each.title, each.colour)),
+    );
     setText(this.note, scene.note);
     this.transport.hidden = scene.length === 1;
     this.slider.max = scene.length - 1;
@@ -151,7 +187,11 @@ class Player {
 
   // A legend entry that hides its overlay and shows it again.
   switchFor(name, colour) {
-    const node = html("button", { type: "button", title: `Show or hide ${name}` }, legendKey(colour, name));
+    const node = html(
+      "button",
+      { type: "button", title: `Show or hide ${name}` },
+      legendKey(colour, name),
+    );
     node.ariaPressed = !this.hiddenNames.has(name);
     node.onclick = () => {
       if (!this.hiddenNames.delete(name)) this.hiddenNames.add(name);
@@ -166,13 +206,18 @@ class Player {
     const { chart, length } = this.scene;
     const width = (this.width = this.stage.clientWidth) || 600; // no width while out of sight
     const shapes = this.panels.map(({ about }) => about.aspect).concat(chart ? [1.6] : []);
-    const { height, columns } = rowsThatFit(shapes, width, clamp(window.innerHeight * 0.38, 200, 400));
+    const { height, columns } = rowsThatFit(
+      shapes,
+      width,
+      clamp(window.innerHeight * 0.38, 200, 400),
+    );
     const cells = this.panels.map((panel) => panel.node).concat(chart ? [this.chart.node] : []);
     const arrangement = `${columns} ${cells.length} ${this.panels.length}`;
     if (arrangement !== this.arrangement) {
       this.arrangement = arrangement;
       this.stage.replaceChildren();
-      while (cells.length) this.stage.append(html("div", { class: "hk-row" }, ...cells.splice(0, columns)));
+      while (cells.length)
+        this.stage.append(html("div", { class: "hk-row" }, ...cells.splice(0, columns)));
     }
     this.panels.forEach((panel) => panel.layOut(height, this.view));
     if (chart) {
@@ -181,7 +226,9 @@ class Player {
       this.chart.layOut(Math.floor(Math.min(room, 2.4 * height)), height + 22, length);
     }
     const last = this.strips.length - 1;
-    this.strips.forEach((strip, n) => strip.layOut(width, last > 1 ? 52 : last ? 68 : 92, length, n === last));
+    this.strips.forEach((strip, n) =>
+      strip.layOut(width, last > 1 ? 52 : last ? 68 : 92, length, n === last),
+    );
     setText(this.zoomLevel, `${Math.round(this.view.zoom * 100)}%`);
     this.draw();
   }
@@ -202,9 +249,15 @@ class Player {
     for (const panel of this.panels) {
       const { width, height } = panel.about;
       // Contours go on the first panel only: on a mask they would hide the edge that matters.
-      const own = width === scene.size[0] && height === scene.size[1] ? [...contours.splice(0), ...shapes] : [];
+      const own =
+        width === scene.size[0] && height === scene.size[1]
+          ? [...contours.splice(0), ...shapes]
+          : [];
       if (marked?.width === width && marked.height === height) {
-        const [arm, gap] = [height / 24 / this.view.zoom, Math.max(0.5, height / 70 / this.view.zoom)];
+        const [arm, gap] = [
+          height / 24 / this.view.zoom,
+          Math.max(0.5, height / 70 / this.view.zoom),
+        ];
         const [x, y, jump] = [marker.x, marker.y, 2 * gap];
         const cross = `M${x - gap - arm} ${y}h${arm}m${jump} 0h${arm}M${x} ${y - gap - arm}v${arm}m0 ${jump}v${arm}`;
         own.push([cross, "", "white"]);
@@ -215,7 +268,10 @@ class Player {
     if (scene.chart) this.chart.draw(frame);
     this.slider.value = frame;
     this.slider.style.setProperty("--done", `${(100 * frame) / (scene.length - 1 || 1)}%`);
-    setText(this.clock, `frame ${frame} / ${scene.length - 1} · ${(frame / scene.fps).toFixed(2)} s`);
+    setText(
+      this.clock,
+      `frame ${frame} / ${scene.length - 1} · ${(frame / scene.fps).toFixed(2)} s`,
+    );
     this.root.dataset.frame = frame;
     this.root.classList.toggle("hk-clickable", Boolean(marker));
     this.readOut();
@@ -329,8 +385,16 @@ class Player {
     area.onpointermove = (event) => {
       const at = panel.fraction(event);
       this.pointer = { panel, at };
-      if (grip && this.view.zoom > 1 && (grip.dragged ||= Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > 4)) {
-        this.look(this.view.zoom, this.view.x + grip.at[0] - at[0], this.view.y + grip.at[1] - at[1]);
+      if (
+        grip &&
+        this.view.zoom > 1 &&
+        (grip.dragged ||= Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > 4)
+      ) {
+        this.look(
+          this.view.zoom,
+          this.view.x + grip.at[0] - at[0],
+          this.view.y + grip.at[1] - at[1],
+        );
       }
       this.readOut();
     };
@@ -342,7 +406,8 @@ class Player {
       grip = this.pointer = null;
       this.readOut();
     };
-    area.ondblclick = (event) => this.zoom(this.view.zoom < 16 ? 4 : 1 / MOST_ZOOM, panel.fraction(event));
+    area.ondblclick = (event) =>
+      this.zoom(this.view.zoom < 16 ? 4 : 1 / MOST_ZOOM, panel.fraction(event));
     area.onwheel = (event) => {
       if (!event.ctrlKey && !event.metaKey) return; // a plain wheel scrolls the notebook
       event.preventDefault();
@@ -363,7 +428,10 @@ class Player {
     if (!marker) return this.look(zoom, x + (0.1 * across) / zoom, y + (0.1 * down) / zoom);
     const panel = this.panels.find(({ about }) => about.title === marker.panel) ?? this.panels[0];
     const { width, height } = panel.about;
-    const to = [((marker.x ?? width / 2) + across + 0.5) / width, ((marker.y ?? height / 2) + down + 0.5) / height];
+    const to = [
+      ((marker.x ?? width / 2) + across + 0.5) / width,
+      ((marker.y ?? height / 2) + down + 0.5) / height,
+    ];
     this.choose(panel, panel.pixel(to));
   }
 
@@ -371,7 +439,9 @@ class Player {
     const { key, target } = event;
     const ownKey = target === this.speed || (key === " " && target.tagName === "BUTTON");
     if (!this.scene || ownKey || event.ctrlKey || event.metaKey || event.altKey) return;
-    const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key];
+    const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
+      key
+    ];
     const second = Math.round(this.scene.fps);
     const frames = { Home: -Infinity, End: Infinity, PageUp: second, PageDown: -second }[key];
     const factor = { "+": 2, "=": 2, "-": 0.5, 0: 1 / MOST_ZOOM }[key];

@@ -6,7 +6,8 @@ function extent(arrays, first = 0, step = 1) {
   let [low, high] = [Infinity, -Infinity];
   for (const array of arrays) {
     for (let n = first; n < array.length; n += step) {
-      if (Number.isFinite(array[n])) [low, high] = [Math.min(low, array[n]), Math.max(high, array[n])];
+      if (Number.isFinite(array[n]))
+        [low, high] = [Math.min(low, array[n]), Math.max(high, array[n])];
     }
   }
   return low > high ? [0, 1] : [low, high];
@@ -56,14 +57,19 @@ class Plot {
       ...(chart.title ? [html("span", { class: "hk-title" }, chart.title)] : []),
       ...shown.map((set) => legendKey(set.colour, set.name, set.now)),
     );
-    this.drawing.setAttribute("aria-label", chart.title || this.sets.map((set) => set.name).join(", "));
+    this.drawing.setAttribute(
+      "aria-label",
+      chart.title || this.sets.map((set) => set.name).join(", "),
+    );
   }
 
   yAxis(y, left, right, gap) {
-    return y.ticks(gap).flatMap((value) => [
-      rule(left, y(value), right, y(value)),
-      label(left - 6, y(value) + 4, "end", short(value, 5)),
-    ]);
+    return y
+      .ticks(gap)
+      .flatMap((value) => [
+        rule(left, y(value), right, y(value)),
+        label(left - 6, y(value) + 4, "end", short(value, 5)),
+      ]);
   }
 }
 
@@ -73,7 +79,7 @@ class Strip extends Plot {
     super("hk-strip");
     const follow = (event) => {
       const along = event.clientX - this.drawing.getBoundingClientRect().left - this.x(0);
-      seek(Math.round((along / (this.x(1) - this.x(0))) || 0));
+      seek(Math.round(along / (this.x(1) - this.x(0)) || 0));
     };
     this.drawing.onpointerdown = (event) => {
       this.drawing.setPointerCapture(event.pointerId);
@@ -85,7 +91,11 @@ class Strip extends Plot {
   layOut(width, height, length, withAxis) {
     const [left, right] = [STRIP_MARGIN.left, width - STRIP_MARGIN.right];
     const x = (this.x = scale([0, length - 1], left, right));
-    const y = scale(this.chart.limits ?? padded(extent(this.sets.map((set) => set.data))), height, 6);
+    const y = scale(
+      this.chart.limits ?? padded(extent(this.sets.map((set) => set.data))),
+      height,
+      6,
+    );
     this.length = length;
     this.cursor = rule(0, 0, 0, height, "hk-cursor");
     const lines = this.sets.map(({ data, colour }) => {
@@ -143,23 +153,37 @@ class SideChart extends Plot {
     this.barWidth = ((x(spacing) - x(0)) * (count > 40 ? 1 : 0.8)) / this.sets.length;
 
     const whole = kind !== "scatter" && places.every(Number.isInteger);
-    const ticks = names?.map((name, n) => [x(n), name]) ?? x.ticks(60, +whole).map((at) => [x(at), short(at, 5)]);
+    const ticks =
+      names?.map((name, n) => [x(n), name]) ??
+      x.ticks(60, +whole).map((at) => [x(at), short(at, 5)]);
     this.paths = this.sets.map(({ colour }) =>
-      svg("path", kind === "bars" ? { fill: colour } : { stroke: colour, class: `hk-line hk-${kind}` }),
+      svg(
+        "path",
+        kind === "bars" ? { fill: colour } : { stroke: colour, class: `hk-line hk-${kind}` },
+      ),
     );
     build(this.drawing, { width, height }, []).replaceChildren(
       ...this.yAxis(y, left, right, 36),
       ...ticks.map(([at, text]) =>
         slanted
-          ? label(0, 0, "end", text, { transform: `translate(${at + 4} ${bottom + 11}) rotate(-40)` })
+          ? label(0, 0, "end", text, {
+              transform: `translate(${at + 4} ${bottom + 11}) rotate(-40)`,
+            })
           : label(at, bottom + 15, "middle", text),
       ),
       label((left + right) / 2, height - 4, "middle", xLabel),
-      label(0, 0, "middle", yLabel, { transform: `translate(13 ${(top + bottom) / 2}) rotate(-90)` }),
+      label(0, 0, "middle", yLabel, {
+        transform: `translate(13 ${(top + bottom) / 2}) rotate(-90)`,
+      }),
       ...this.paths,
       ...Object.entries(marks).flatMap(([name, at], n) => {
         const early = x(at) < (left + right) / 2;
-        const text = label(x(at) + (early ? 5 : -5), top + 10 + 13 * n, early ? "start" : "end", name);
+        const text = label(
+          x(at) + (early ? 5 : -5),
+          top + 10 + 13 * n,
+          early ? "start" : "end",
+          name,
+        );
         return [rule(x(at), top, x(at), bottom, "hk-mark"), text];
       }),
     );

@@ -15,7 +15,8 @@ async function unpack(piece, { kind, width, height }) {
   // Masks stay packed, eight pixels to a byte, until a frame is wanted.
   const bits = (start) => {
     const mask = new Uint8Array(area);
-    for (let n = 0; n < area; n++) mask[n] = (levels[(start + n) >> 3] >> (7 - ((start + n) & 7))) & 1;
+    for (let n = 0; n < area; n++)
+      mask[n] = (levels[(start + n) >> 3] >> (7 - ((start + n) & 7))) & 1;
     return mask;
   };
   return Array.from({ length: piece.count }, (_, n) =>
@@ -71,7 +72,8 @@ class Layer {
   fetch(frame, playing) {
     const piece = this.holding(frame);
     if (piece) this.pieces = [piece, ...this.pieces.filter((other) => other !== piece)];
-    const wanted = piece && playing ? (piece.first + piece.frames.length) % this.about.length : frame;
+    const wanted =
+      piece && playing ? (piece.first + piece.frames.length) % this.about.length : frame;
     if (this.asking || !this.lacks(wanted)) return;
     this.asking = true;
     this.ask({ ask: "piece", id: this.about.id, frame: wanted });
@@ -98,13 +100,25 @@ function shapePaths({ shape, values }, frame) {
   const row = values.length === columns ? 0 : frame;
   const [x, y, a, b, angle] = values.subarray(row * columns, (row + 1) * columns);
   if (shape === "box") {
-    const corners = [[0, 0], [a, 0], [a, b], [0, b], [0, 0]];
+    const corners = [
+      [0, 0],
+      [a, 0],
+      [a, b],
+      [0, b],
+      [0, 0],
+    ];
     return [[pathThrough(5, (n) => [x - 0.5 + corners[n][0], y - 0.5 + corners[n][1]]), ""]];
   }
   if (shape === "track") {
     const first = Math.max(0, row - 250);
-    const trail = pathThrough(row - first + 1, (n) => [values[2 * (first + n)], values[2 * (first + n) + 1]]);
-    return [[trail, ""], [pathThrough(1, () => [x, y]), "hk-dot"]];
+    const trail = pathThrough(row - first + 1, (n) => [
+      values[2 * (first + n)],
+      values[2 * (first + n) + 1],
+    ]);
+    return [
+      [trail, ""],
+      [pathThrough(1, () => [x, y]), "hk-dot"],
+    ];
   }
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const point = (n) => {
@@ -145,7 +159,9 @@ class PanelView {
     if (kind !== "numbers") return;
     const stops = [0, 32, 64, 95, 127, 159, 190, 222, 254].map((n) => `rgb(${colour(n).join()})`);
     const bar = html("i", { style: `background:linear-gradient(90deg,${stops.join()})` });
-    this.heading.append(html("span", { class: "hk-scale" }, short(limits[0], 2), bar, short(limits[1], 2)));
+    this.heading.append(
+      html("span", { class: "hk-scale" }, short(limits[0], 2), bar, short(limits[1], 2)),
+    );
   }
 
   layOut(height, { zoom, x, y }) {
@@ -153,7 +169,12 @@ class PanelView {
     this.node.style.width = `${width}px`;
     this.window.style.height = `${height}px`;
     const [left, top] = [x, y].map((centre) => `${50 - centre * zoom * 100}%`);
-    Object.assign(this.sheet.style, { left, top, width: `${zoom * 100}%`, height: `${zoom * 100}%` });
+    Object.assign(this.sheet.style, {
+      left,
+      top,
+      width: `${zoom * 100}%`,
+      height: `${zoom * 100}%`,
+    });
     // Square pixels once each is large enough to see; below that, they would look uneven.
     const magnified = (zoom * height) / this.about.height;
     const sharp = magnified >= (this.about.kind === "colour" && zoom === 1 ? 4 : 1);
@@ -183,7 +204,10 @@ class PanelView {
 
   pixel([across, down]) {
     const { width, height } = this.about;
-    return { x: clamp(Math.floor(across * width), 0, width - 1), y: clamp(Math.floor(down * height), 0, height - 1) };
+    return {
+      x: clamp(Math.floor(across * width), 0, width - 1),
+      y: clamp(Math.floor(down * height), 0, height - 1),
+    };
   }
 
   // What the browser knows of a pixel. "≈" marks a value that was rounded on its way here.
@@ -191,9 +215,12 @@ class PanelView {
     const picture = this.layer.at(frame);
     const { kind, width, limits } = this.about;
     if (!picture) return "";
-    if (kind === "colour") return `≈ ${this.pen.getImageData(x, y, 1, 1).data.slice(0, 3).join(", ")}`;
+    if (kind === "colour")
+      return `≈ ${this.pen.getImageData(x, y, 1, 1).data.slice(0, 3).join(", ")}`;
     const level = picture[y * width + x];
     if (kind !== "numbers") return `= ${kind === "mask" ? ["False", "True"][level] : level}`;
-    return level === MISSING ? "= nan" : `≈ ${short(limits[0] + (level / 254) * (limits[1] - limits[0]))}`;
+    return level === MISSING
+      ? "= nan"
+      : `≈ ${short(limits[0] + (level / 254) * (limits[1] - limits[0]))}`;
   }
 }

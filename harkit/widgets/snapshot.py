@@ -104,7 +104,7 @@ def _tile(scene: Scene, panel: Panel, frame: int, height: int) -> Image.Image:
     for masks, colour in scene.contours if panel is first else ():
         if (own := masks.own_frame(frame)) is not None:
             outlines, _ = cv2.findContours(
-                masks.levels(masks.values[own]), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+                masks.levels(masks.frames(own, own + 1)[0]), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
             )
             paths += [(np.vstack([line[:, 0], line[0]]), colour) for line in outlines]
     for path, colour in paths:

@@ -296,16 +296,17 @@ explore.painting_out(clips, clip=waving)
 # ## 7. All the ways, side by side
 #
 # `harkit.silhouettes(clip)`, the default, puts this lesson together. It takes the median, looks
-# for a person left in it near the pixels that move, and paints them out. Then it subtracts, sets
-# the threshold from the clip itself, and tidies. The other ways are there by name, as in
-# `harkit.silhouettes(clip, "median", threshold=20)`.
+# for a person left in it near the pixels that move, and paints them out. Then it subtracts, with a
+# threshold taken from the clip itself, drops the shadow at the feet, and tidies. The other ways are
+# there by name, as in `harkit.silhouettes(clip, "median", threshold=20)`.
 
 # %%
-from harkit.plots.silhouettes import ways_compared
+from harkit.plots.silhouettes import ways_compared, ways_on_weizmann
 
 ways_compared(gallery)
 
 # %% [markdown]
+# These clips have no empty frame, so that way makes do with the first one.
 # Read along the median's row, and sort the actions into those that travel and those that stay in
 # place. A single mean would have hidden the difference. The default was developed on the studio
 # and on Weizmann, so expect less of it on other video. See if you can find a clip that defeats it.
@@ -318,8 +319,14 @@ explore.every_way(clips, clip=waving)
 #
 # The Weizmann data set (Gorelick, Blank, Shechtman, Irani and Basri, 2007) has nine real people
 # performing the studio's ten actions. Its masks came from its authors' own background subtraction,
-# so they are a good reference and not the exact truth. The button downloads it, once, from their
-# site; in a terminal, `harkit fetch weizmann` does the same.
+# so they are a good reference and not the exact truth. Here is the same table, measured on it.
+
+# %%
+ways_on_weizmann()
+
+# %% [markdown]
+# The button downloads Weizmann, once, from its authors' site. In a terminal,
+# `harkit fetch weizmann` does the same.
 
 # %%
 from harkit.widgets.fetching import FetchButton

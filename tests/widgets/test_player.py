@@ -130,8 +130,8 @@ def test_a_long_clip_goes_in_pieces_without_seeking_between_them(monkeypatch):
     for frame in (9005, 9010, 9020):
         ask(player, ask="piece", id=video.id, frame=frame)
     assert (player._piece0["first"], player._piece0["count"]) == (9020, 10)
-    assert video.value(9023, 0, 0).startswith(f"{9023 % 251},")
     assert TenMinutes.starts == [9000]
+    assert video.value(9023, 0, 0).startswith(f"{9023 % 251},")
     assert "clip.cut" in ask(player, ask="gif")[0]["said"]
 
 

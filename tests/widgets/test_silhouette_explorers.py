@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import harkit
+from harkit.evaluation import stored
+from harkit.evaluation.silhouette_scores import score_ways
 from harkit.plots.silhouettes import ways_compared
 from harkit.widgets.explorers import silhouettes as explore
 from harkit.widgets.player import Click
@@ -63,4 +65,11 @@ def test_the_comparison_has_a_row_per_way_and_a_column_of_means(clips):
     scores = ways_compared(clips).axes[0].images[0].get_array()
     assert scores.shape == (6, 3)
     np.testing.assert_allclose(scores[:, 2], scores[:, :2].mean(axis=1))
-    assert scores[-1, 0] == pytest.approx(mean_iou(explore.every_way(clips[0])))
+    assert scores[-1, 0] == pytest.approx(mean_iou(explore.every_way(clips[0])), abs=1e-4)
+
+
+@pytest.mark.realdata
+def test_the_stored_scores_are_those_of_todays_code():
+    (row,) = score_ways(harkit.load("weizmann").select(label="run"))
+    kept = next(each for each in stored.rows("silhouettes") if each["action"] == "run")
+    assert row["iou"] == pytest.approx(kept["iou"], abs=0.02), "run `harkit reproduce`"

@@ -166,14 +166,16 @@ def _true_masks(clip: Clip) -> Masks | None:
     return clip.masks
 
 
-@lru_cache(4)
+@lru_cache(2)
 def _subtracted(clip: Clip, background: str) -> tuple[Frame, Array]:
     frames = clip.frames
     if background == "median":
         picture = median_picture(frames[spread_over(len(frames))])
     else:
         picture = frames[0 if background == "first frame" else -1]
-    return picture, np.stack([distance(frame, picture) for frame in frames])
+    distances = np.stack([distance(frame, picture) for frame in frames])
+    distances.flags.writeable = False  # so that the player need not copy it
+    return picture.copy(), distances
 
 
 @lru_cache(4)
