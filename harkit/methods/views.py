@@ -12,6 +12,7 @@ from harkit.methods import person
 from harkit.methods.settings import Control
 from harkit.vision import regions
 from harkit.vision.camera import camera_path
+from harkit.vision.colour import luminance
 from harkit.vision.motion_history import differences
 from harkit.vision.moving_region import follow, moving_pixels, noise_and_threshold
 
@@ -37,7 +38,7 @@ class View(NamedTuple):
 def look(clip: Clip, subject: Subject, step: int, size: int) -> View:
     """Every `step`th frame, whole, or cut down to `size` pixels round the person or the motion."""
     frames = clip.frames[::step]
-    grey = np.stack([cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in frames])
+    grey = luminance(frames)
     still = np.zeros(len(grey))
     if subject == "frame":
         return View(grey, np.tile([0.0, 0, *grey.shape[:0:-1]], (len(grey), 1)), still)

@@ -30,6 +30,12 @@ def band_magnitudes(
 
     With no levels there is no transform, and the blocks are those of the picture itself.
     """
+    at_once = max(1, 2**17 // pictures[0].size)  # as many as stay in the processor's cache
+    if len(pictures) > at_once:
+        batches = np.split(pictures, range(at_once, len(pictures), at_once))
+        return np.vstack(
+            [band_magnitudes(each, levels, blocks, wavelet, length) for each in batches]
+        )
     details = transform(pictures, levels, wavelet=wavelet, length=length).details
     # The filters double the brightness at each level.
     means = [block_means(abs(bands), blocks) / 2**n for n, bands in enumerate(details, 1)]
@@ -52,10 +58,7 @@ def describe(
     """The detail bands of levels 1 to `levels`, pooled over blocks."""
     side = max(size, 2**levels)
     view = look(clip, subject, step, side)
-    pictures = resized(view.pictures, (side, side))
-    at_once = 2**17 // side**2  # as many as stay in the processor's cache
-    batches = np.split(pictures, range(at_once, len(pictures), at_once))
-    rows = np.vstack([band_magnitudes(each, levels, blocks, wavelet, length) for each in batches])
+    rows = band_magnitudes(resized(view.pictures, (side, side)), levels, blocks, wavelet, length)
     return as_rows(unit_length(np.sqrt(rows)) if normalise else rows, view, span)
 
 
@@ -119,7 +122,7 @@ PAPER = Paper(
             "standardise": False,
             "width": 1.5,
         },
-        "Pool a second into each row, with the speed": {"span": 13},
+        "Pool 0.4 s into each row, with the speed": {"span": 5},
     },
     without_descriptor={"levels": 0},
     experiments=(

@@ -12,7 +12,8 @@ def gaussian_kernel(rows: Rows, others: Rows, gamma: float) -> Array:
     array([[1.  ],
            [0.37]])
     """
-    exponent = rows @ (others.T * (2 * gamma))  # |a - b|^2 = |a|^2 - 2ab + |b|^2
+    exponent = rows @ others.T  # |a - b|^2 = |a|^2 - 2ab + |b|^2
+    exponent *= 2 * gamma
     exponent -= gamma * np.einsum("ij,ij->i", rows, rows)[:, None]
     exponent -= gamma * np.einsum("ij,ij->i", others, others)
     return np.exp(exponent, out=exponent)

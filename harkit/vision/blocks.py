@@ -17,9 +17,10 @@ def block_of(size: int, blocks: int) -> Array:
     return (2 * np.arange(size) + 1) * blocks // (2 * size)
 
 
-def block_numbers(shape: tuple[int, ...], blocks: int) -> Array:
-    """(height, width): each pixel's block, counted in reading order."""
-    return block_of(shape[-2], blocks)[:, None] * blocks + block_of(shape[-1], blocks)
+@lru_cache(maxsize=16)
+def block_numbers(height: int, width: int, blocks: int) -> Array:
+    """Each pixel's block, counted in reading order. A byte numbers up to 16 by 16 of them."""
+    return (block_of(height, blocks)[:, None] * blocks + block_of(width, blocks)).astype(np.uint8)
 
 
 def block_means(pictures: Array, blocks: int) -> Array:

@@ -32,10 +32,12 @@ def gradient(pictures: Array) -> Gradient:
     array([[0., 3., 0.],
            [0., 3., 5.]], dtype=float32)
     """
-    pictures = np.asarray(pictures, np.float32)
-    x, y = np.zeros_like(pictures), np.zeros_like(pictures)
-    np.subtract(pictures[..., 1:], pictures[..., :-1], out=x[..., 1:])
-    np.subtract(pictures[..., 1:, :], pictures[..., :-1, :], out=y[..., 1:, :])
+    # Laid end to end, a pixel's left neighbour is one step back and its upper one a row back.
+    pixels, row = np.asarray(pictures, np.float32).ravel(), pictures.shape[-1]
+    x, y = np.empty((2, *pictures.shape), np.float32)
+    np.subtract(pixels[1:], pixels[:-1], out=x.ravel()[1:])
+    np.subtract(pixels[row:], pixels[:-row], out=y.ravel()[row:])
+    x[..., :, 0] = y[..., 0, :] = 0  # these have no such neighbour
     return Gradient(x, y)
 
 
@@ -61,7 +63,7 @@ def level_histograms(pictures: Array, blocks: int, bins: int = 256) -> Array:
     >>> level_histograms(np.array([[[0, 0], [0, 200]]], np.uint8), blocks=1, bins=2)
     array([[[[0.75, 0.25]]]], dtype=float32)
     """
-    where = block_numbers(pictures.shape, blocks).astype(np.uint8)
+    where = block_numbers(*pictures.shape[1:], blocks)
     sizes, ranges = [blocks**2, bins], [0, blocks**2, 0, 256]
     counts = np.stack([
         cv2.calcHist([where, cv2.convertScaleAbs(picture)], [0, 1], None, sizes, ranges)
@@ -82,8 +84,8 @@ def orientation_histograms(slope: Gradient, blocks: int, bins: int = 8) -> Array
     """
     count, size = len(slope.x), blocks**2 * bins
     nearest = (slope.direction * (bins / np.pi) + 0.5).astype(np.uint8) % bins
-    slots = np.arange(count)[:, None, None] * size + block_numbers(slope.x.shape, blocks) * bins
-    slots += nearest
+    where = block_numbers(*slope.x.shape[1:], blocks).astype(int)
+    slots = np.arange(count)[:, None, None] * size + where * bins + nearest
     sums = np.bincount(slots.ravel(), slope.magnitude.ravel(), count * size)
     return sums.astype(np.float32).reshape(count, blocks, blocks, bins)
 
