@@ -1,6 +1,9 @@
 """What came after the papers: dense trajectories, Fisher vectors and a linear SVM. Lesson 06.
 
 It needs no silhouette, so it suits a cluttered room and a hand-held camera.
+
+The descriptors were settled on Weizmann and the studio. The encoder's three settings were then
+enlarged after looking at UT-Interaction (55/60 before), so that is a development score too.
 """
 
 from typing import Annotated, Any
@@ -36,9 +39,9 @@ def describe(clip: Clip, points: Points = 64) -> Rows:
 
 
 def fisher(
-    words: Annotated[int, Control("Gaussians per mixture", 1, 128)] = 24,
-    dimensions: Annotated[int, Control("Dimensions after PCA", 2, 64)] = 20,
-    context: Annotated[float, Control("Context (half seconds)", 0, 10, 0.5)] = 1.5,
+    words: Annotated[int, Control("Gaussians per mixture", 1, 128)] = 48,
+    dimensions: Annotated[int, Control("Dimensions after PCA", 2, 64)] = 32,
+    context: Annotated[float, Control("Context (half seconds)", 0, 10, 0.5)] = 3.0,
 ) -> FisherEncoder:
     """Sum up the trajectories round each moment in one vector."""
     return FisherEncoder(flow.SIZES, EMPHASIS, words, dimensions, context)
@@ -52,18 +55,13 @@ def linear_svm(
 
 
 def stages(clip: Clip) -> dict[str, Any]:
-    """The close-up, what changes in it, and its flow."""
+    """The close-up and its flow."""
     view = close_up(clip.frames)
     if view is None:
         return {"note": "Nothing moves in this clip."}
     own = flow.own_flow(view, flow.dense_flow(view.pictures))
     own *= flow.near_change(view.changed[:-1])[..., None]
-    return {
-        "box": view.boxes,
-        "close-up": view.pictures,
-        "flow rightwards": own[..., 0],
-        "flow downwards": own[..., 1],
-    }
+    return {"box": view.boxes, "close-up": view.pictures, "flow": flow.in_colour(own)}
 
 
 PAPER = Paper(

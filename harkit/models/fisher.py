@@ -65,9 +65,9 @@ class FisherEncoder(TransformerMixin, BaseEstimator):
         self,
         sizes: tuple[int, ...],
         emphasis: tuple[float, ...],
-        words: int = 24,
-        dimensions: int = 20,
-        context: float = 1.5,
+        words: int,
+        dimensions: int,
+        context: float,
     ) -> None:
         self.sizes = sizes
         self.emphasis = emphasis

@@ -37,7 +37,8 @@ def close_up(frames: Frames) -> CloseUp | None:
     smooth = [cv2.pyrDown(g) if step == 2 else cv2.GaussianBlur(g, (5, 5), 1) for g in grey]
     changed = changes(smooth, np.linalg.inv(enlarge) @ path @ enlarge)
     boxes, seen = motion_boxes(changed)
-    if not seen.any():
+    lasts = changed.any(axis=(1, 2)).sum() >= min(REACH, len(frames))  # a flicker is no action
+    if not (lasts and seen.any()):
         return None
     boxes, changed[~seen] = boxes * step, False
     views, size = _views(boxes)
