@@ -1,0 +1,157 @@
+"""The explorers of lesson 04."""
+
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import cv2
+import numpy as np
+from matplotlib.colors import to_rgb
+from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
+
+from harkit.arrays import Array, Frame, Rows
+from harkit.clips.clip import Clip
+from harkit.clips.dataset import Dataset
+from harkit.errors import HarkitError
+from harkit.methods.features import gather
+from harkit.methods.method import Method
+from harkit.methods.settings import Control
+from harkit.methods.views import Subject, Width, look, per_frame
+from harkit.models.kda import KernelDiscriminantAnalysis
+from harkit.plots.colours import BLUE, GREEN, ORANGE
+from harkit.vision.blocks import block_numbers, resized
+from harkit.vision.gradients import (
+    gradient,
+    laplacian,
+    level_histograms,
+    orientation_histograms,
+    second_order,
+)
+from harkit.widgets.chart import Chart
+from harkit.widgets.explorer import Explorer, explorer
+from harkit.widgets.player import Click
+
+SIZE, STEP = 72, 2
+COLOURS = {"blue": BLUE, "orange": ORANGE, "green": GREEN}
+
+
+@lru_cache(8)
+def close_up(clip: Clip, subject: Subject, size: int = SIZE) -> Array:
+    """Square pictures of every other frame; black where there was nobody to cut out."""
+    return resized(look(clip, subject, STEP, size).pictures, (size, size))
+
+
+@explorer
+def gradients(
+    clip: Clip,
+    subject: Subject = "person",
+    noise: Annotated[int, Control("Added noise (grey levels)", 0, 12)] = 0,
+) -> dict[str, Any]:
+    """First and second differences, beside the true Laplacian."""
+    pictures = close_up(clip, subject)
+    pictures = pictures + noise * np.random.default_rng(0).standard_normal(pictures.shape, "f4")
+    first = gradient(pictures)
+    G = first.magnitude
+    panels = {
+        "picture": pictures,
+        "Gx": first.x,
+        "Gy": first.y,
+        "magnitude G": G,
+        "direction (degrees)": np.where(G > 8, np.degrees(first.direction), np.nan),
+        "the paper's L": gradient(G).magnitude,
+        "true Laplacian": laplacian(pictures),
+    }
+    signed = dict.fromkeys(["Gx", "Gy", "true Laplacian"], (-60, 60))
+    unsigned = dict.fromkeys(["magnitude G", "the paper's L"], (0, 60))
+    return {title: per_frame(values, clip, STEP) for title, values in panels.items()} | {
+        "colours": {"picture": "grey", "direction (degrees)": "cyclic"},
+        "limits": {"picture": (0, 255), "direction (degrees)": (0, 360)} | signed | unsigned,
+    }
+
+
+@explorer
+def block_histogram(
+    clip: Clip,
+    click: Click,
+    subject: Subject = "person",
+    histogram: Annotated[
+        Literal["grey levels", "orientations"], Control("Histogram of")
+    ] = "grey levels",
+    blocks: Annotated[int, Control("Blocks along a side", 1, 8)] = 4,
+) -> dict[str, Any]:
+    """Click a block to see its histogram."""
+    pictures, numbers = close_up(clip, subject), block_numbers(SIZE, SIZE, blocks)
+    on_a_block = click.panel in ("picture", "L", "G")
+    chosen = int(numbers[click.y, click.x] if on_a_block else numbers[SIZE // 2, SIZE // 2])
+    row, column = divmod(chosen, blocks)
+    if histogram == "grey levels":
+        name, edges = "L", second_order(pictures).magnitude
+        counts = level_histograms(edges, blocks, 64)[:, row, column]
+        x, x_label, y_label = np.arange(0, 256, 4), "L (grey levels, in fours)", "Share of pixels"
+    else:
+        name, edges = "G", gradient(pictures).magnitude
+        counts = orientation_histograms(gradient(pictures), blocks, 6)[:, row, column]
+        x, x_label, y_label = np.arange(0, 180, 30), "Orientation (degrees)", "Sum of G"
+    grid = gradient(numbers).magnitude > 0
+    lit = np.where(numbers == chosen, pictures, pictures // 2)
+    title = f"The block in row {row}, column {column}"
+    counts = per_frame(counts, clip, STEP)
+    return {
+        "video": None,
+        "picture": per_frame(lit, clip, STEP),
+        name: per_frame(np.where(grid, np.nan, edges), clip, STEP),
+        "limits": {name: (0, 60)},
+        "chart": Chart("bars", counts, x=x, title=title, x_label=x_label, y_label=y_label),
+    }
+
+
+def projections(clips: Dataset, method: Method) -> Explorer:
+    """PCA, LDA and KDA of three actions' rows, fitted on some actors and tried on the others."""
+    clips = clips.select(label=clips.labels[:3])
+    folds = clips.splits("actor")
+    unseen = np.concatenate([test for _, test in folds[: max(1, len(folds) // 3)]])
+    people = set(clips[unseen].actors)
+    others = [c for n, c in enumerate(clips) if n not in unseen and not people & set(c.actors)]
+    if not others:
+        raise HarkitError("Everyone appears with an unseen actor. Record one more person alone.")
+    features = method.features()
+    features.prepare(clips)
+    seen, new = gather(features.of, others), gather(features.of, list(clips[unseen]))
+    pca = PCA(2, random_state=0).fit(seen.rows)
+
+    def view(
+        clip: Clip,
+        width: Width = 1.5,
+        regularisation: Annotated[float, Control("Regularisation", 1e-6, 1, log=True)] = 1e-3,
+    ) -> dict[str, Any]:
+        lda = KernelDiscriminantAnalysis("linear", width, regularisation).fit(*seen[:2])
+        kda = KernelDiscriminantAnalysis("gaussian", width, regularisation).fit(*seen[:2])
+        panels = {}
+        for name, model in {"PCA": pca, "LDA": lda, "KDA": kda}.items():
+            known, tried = model.transform(seen.rows), model.transform(new.rows)
+            nearest = KNeighborsClassifier(min(5, len(known))).fit(known, seen.labels)
+            scores = nearest.score(known, seen.labels), nearest.score(tried, new.labels)
+            title = "{}: {:.0%} seen, {:.0%} unseen".format(name, *scores)
+            actions = np.searchsorted(clips.labels, np.concatenate([seen.labels, new.labels]))
+            panels[title] = _scatter(np.vstack([known, tried]), actions, dots=len(known))
+        key = ", ".join(f"{c}: {label}" for c, label in zip(COLOURS, clips.labels, strict=False))
+        note = (
+            f"{key.capitalize()}. Dots are training rows, and rings are rows of unseen actors. "
+            "Each score is that of five nearest neighbours in the picture."
+        )
+        return panels | {"video": None, "note": note}
+
+    return Explorer(view, clips[0].cut(0, 1 / clips[0].fps))
+
+
+def _scatter(points: Rows, actions: Array, dots: int, size: int = 400) -> Frame:
+    """The first `dots` points as dots and the rest as rings, far quicker than by matplotlib."""
+    if points.shape[1] == 1:  # two actions leave one direction
+        points = np.column_stack([points, np.arange(len(points)) % 17])
+    places = 14 + (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9) * (size - 28)
+    inks = [[255 * part for part in to_rgb(colour)] for colour in COLOURS.values()]
+    picture = np.full((size, size, 3), 255, np.uint8)
+    for n, place in reversed(list(enumerate(places.astype(int).tolist()))):
+        radius, stroke = (3, cv2.FILLED) if n < dots else (7, 1)
+        cv2.circle(picture, place, radius, inks[actions[n]], stroke, cv2.LINE_AA)
+    return picture
