@@ -13,18 +13,17 @@ from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
 from harkit.clips.footage import FPS
 from harkit.errors import HarkitError
-from harkit.evaluation.prediction import CAMERA_MOVED, Prediction, predict, trained
+from harkit.evaluation.prediction import CAMERA_MOVED, PIECE, Prediction, predict, trained
 from harkit.methods import registry
 from harkit.methods.method import Method
 from harkit.plots.colours import CYCLE
-from harkit.progress import checkpoint
+from harkit.progress import checkpoint, track
 from harkit.widgets.inbox import assets
 from harkit.widgets.job import Job, in_plain_words
 from harkit.widgets.player import Player, with_preview
 from harkit.widgets.recorder import Recorder
 from harkit.widgets.scene import Scene
 
-PART_SECONDS = 10  # of a longer recording, the player shows this much round the chosen moment
 RECORDING = "the video in the recorder"
 OVERVIEW = {"line": None, "second": None}
 
@@ -32,7 +31,7 @@ OVERVIEW = {"line": None, "second": None}
 class Scoreboard(anywidget.AnyWidget):
     """The table of predictions. A click on it sets `chosen`: a line, and perhaps a second."""
 
-    _esm = assets("player_dom.js", "scoreboard.js")
+    _esm = assets("player_dom.js", "listening.js", "scoreboard.js")
     _css = assets("own_videos.css")
     board = traitlets.Dict().tag(sync=True)
     chosen = traitlets.Dict(OVERVIEW).tag(sync=True)
@@ -87,7 +86,9 @@ class AllMethods(w.VBox):
         clip = self.chooser.value
         clip = self.recorder.clip if self.recorder and clip == RECORDING else clip
         train = _strangers(self.train, clip)
-        models = [trained(method, train) for method in self.methods]
+        models = [
+            trained(each, train) for each in track(self.methods, "Training", len(self.methods))
+        ]
         predictions = predict(models, clip)
         self.predictions = []  # so that resetting the choice draws nothing
         self.scoreboard.chosen = OVERVIEW
@@ -106,9 +107,7 @@ class AllMethods(w.VBox):
     def _show(self, line: int | None, second: float | None) -> None:
         """One picture from each method, or else everything that one method saw and scored."""
         clip, panels = self._clip, dict[str, Any]()
-        latest = max(0, clip.length - PART_SECONDS * FPS)
-        first = int(np.clip(((second or 0) - PART_SECONDS / 2) * FPS, 0, latest))
-        part = clip.cut(first / FPS, first / FPS + PART_SECONDS) if latest else clip
+        first, part = _part_round(clip, second or 0)
         if line is None:
             for model in self._models:
                 checkpoint()
@@ -117,8 +116,11 @@ class AllMethods(w.VBox):
             scores = self.predictions[line].over_time
             on_show = scores.index.searchsorted((first + np.arange(part.length)) / FPS, "right") - 1
             panels = self._models[line].panels(part) | {"series": {"Scores": scores.iloc[on_show]}}
-        if latest:
-            panels["note"] = f"From {first / FPS:.1f} s. Click a strip above to see another part."
+        if part is not clip:
+            panels["note"] = (
+                f"From {first / FPS:.1f} to {first / FPS + part.seconds:.1f} s. "
+                "Click a strip above to see another part."
+            )
         frame = part.length // 2 if second is None else round(second * FPS) - first
         before = self.player
         self.player = Player(Scene(part, **panels), frame=min(frame, part.length - 1))
@@ -142,6 +144,16 @@ def _strangers(train: Dataset, clip: Clip) -> Dataset:
     return train[others]
 
 
+def _part_round(clip: Clip, second: float) -> tuple[int, Clip]:
+    """A short clip, or the piece of a long one in which methods saw that moment; and its start."""
+    count = -(-clip.length // PIECE)
+    if count <= 2:
+        return 0, clip
+    number = min(int(second / clip.seconds * count), count - 1)
+    first, stop = (clip.length * n // count for n in (number, number + 1))
+    return first, clip.cut(first / FPS, stop / FPS)
+
+
 def _last_picture(model: Method, clip: Clip) -> dict[str, Any]:
     """The last of a method's stages that is a picture: the nearest to what it classifies."""
     pictures = [
@@ -157,7 +169,7 @@ def _board(clip: Clip, train: Dataset, predictions: list[Prediction]) -> dict[st
     for record in records:  # it is true of the clip, so it is said once
         record["notes"] = [note for note in record["notes"] if note != CAMERA_MOVED]
     about = (
-        f"{clip.name}{f' shows {clip.label}' * bool(clip.label)}. Trained on {len(train)} clips of "
+        f"{f'The true label is {clip.label}. ' * bool(clip.label)}Trained on {len(train)} clips of "
         f"{train.title}, so every label is one of {', '.join(train.labels)}. "
         "Click a method or its strip to see what it saw; click the method again to see them all."
     )

@@ -26,7 +26,7 @@ def assets(*names: str) -> str:
 class Inbox(anywidget.AnyWidget):
     """Buttons to upload and to record. Each video waits in a temporary file for `on_arrival`."""
 
-    _esm = assets("player_dom.js", "camera.js", "inbox.js")
+    _esm = assets("player_dom.js", "listening.js", "camera.js", "inbox.js")
     _css = assets("own_videos.css")
 
     def __init__(self, on_arrival: Callable[[Clip], None]) -> None:

@@ -40,7 +40,7 @@ class Fleeting(Clip):
 class Live(anywidget.AnyWidget):
     """Labels the last two seconds, again and again. A slow method skips ahead and never queues."""
 
-    _esm = assets("player_dom.js", "camera.js", "live.js")
+    _esm = assets("player_dom.js", "listening.js", "camera.js", "live.js")
     _css = assets("own_videos.css")
     title = traitlets.Unicode().tag(sync=True)
 

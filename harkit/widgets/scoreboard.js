@@ -54,4 +54,4 @@ function render({ model, el }) {
   el.append(root);
 }
 
-export default { render };
+export default { initialize, render };

@@ -142,9 +142,9 @@ def test_all_methods_show_their_labels_their_stages_and_any_part_of_a_long_clip(
     assert [[span["label"] for span in r["over_time"]] for r in records] == [["dark", "pale"]] * 2
     assert [panel.title for panel in view.player.scene.panels] == ["long", "each frame: lit"]
 
-    view.scoreboard.chosen = {"line": 0, "second": 22}
+    view.scoreboard.chosen = {"line": 0, "second": 20.4}
     scene, frame = view.player.scene, view.player.frame
-    assert (scene.length, frame, len(scene.panels)) == (250, 125, 3)
+    assert (scene.length, frame, len(scene.panels)) == (75, 60, 3)
     assert scene.panels[2].values[[0, frame], 0, 0].tolist() == [False, True]
     assert scene.series["Scores"]["pale"][[0, frame]].round().tolist() == [0, 1]
 
