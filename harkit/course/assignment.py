@@ -50,7 +50,8 @@ def student_copy(master: NotebookNode) -> NotebookNode:
             cell.id = cell.metadata.nbgrader.grade_id  # the master's id is a hash of the solution
             cell.metadata.deletable = False
     # With these, `harkit check` is as fair as `harkit grade`, whatever happens to the cells.
-    copy.metadata.harkit = {"cells": [cell for cell in copy.cells if role(cell) != "given"]}
+    kept = [cell for cell in copy.cells if cell.cell_type == "code" or role(cell) == "written"]
+    copy.metadata.harkit = {"cells": kept}
     return copy
 
 

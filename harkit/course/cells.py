@@ -20,6 +20,7 @@ def code_to_run(submission: Cells, master: Cells) -> list[str]:
     """
     code = [cell for cell in master if cell.cell_type == "code"]
     roles = {_gist(for_students(cell)): role(cell) for cell in code}
+    roles |= {_gist(cell.source): "check" for cell in code if role(cell) == "check"}
     sources = [cell.source for cell in submission if cell.cell_type == "code" and cell.source]
     first = [for_students(cell) for cell in code if role(cell) in ("locked", "exercise")]
     restored = [cell.source for cell in code if role(cell) in ("locked", "check")]

@@ -1,5 +1,6 @@
 """Checks that teach: the few words in which an assignment's check cells are written."""
 
+import inspect
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
@@ -44,7 +45,8 @@ class check:
     def __call__(self, *inputs: Any, **options: Any) -> "Answer":
         """Call the function on copies of these arrays, which it must leave as they are."""
         given = [deepcopy(each) if isinstance(each, np.ndarray) else each for each in inputs]
-        answer = Answer(self.name, inputs, options)
+        names = inspect.signature(self.function).parameters
+        answer = Answer(self.name, dict(zip(names, inputs, strict=False)) | options)
         try:
             answer.value = self.function(*given, **options)
         except NotImplementedError:
@@ -71,8 +73,8 @@ class check:
 class Answer:
     """What one call gave, as `value`."""
 
-    def __init__(self, name: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> None:
-        self.name, self.inputs, self.options = name, inputs, options
+    def __init__(self, name: str, inputs: dict[str, Any]) -> None:
+        self.name, self.inputs = name, inputs
         self.value: Any = None
 
     def shaped(self, shape: tuple[int, ...]) -> Array:
@@ -89,7 +91,7 @@ class Answer:
         """The parts of an answer such as `return x, P`."""
         if not isinstance(self.value, tuple | list) or len(self.value) != len(names):
             self.fail(f"should end with `return {', '.join(names)}`.")
-        parts = [Answer(f"{name} of {self.name}", self.inputs, self.options) for name in names]
+        parts = [Answer(f"{name} of {self.name}", self.inputs) for name in names]
         for part, value in zip(parts, self.value, strict=True):
             part.value = value
         return parts
@@ -123,10 +125,8 @@ class Answer:
         self.fail("\n".join(lines).strip())
 
     def fail(self, what: str) -> None:
-        inputs = [*map(_text, self.inputs), *(f"{k}={_text(v)}" for k, v in self.options.items())]
-        between = ",\n" if any("\n" in each for each in inputs) else ", "
-        edge = between.strip(", ")
-        raise NotYet(f"{self.name}({edge}{between.join(inputs)}{edge}) {what}")
+        inputs = (f"{name} = {_text(value, len(name) + 3)}" for name, value in self.inputs.items())
+        raise NotYet("\n".join([f"{self.name} {what}", "", "It was called with:", *inputs]))
 
 
 def award(score: float, what: str, levels: Mapping[float, float]) -> float:
@@ -174,15 +174,16 @@ def _as_array(value: Any) -> Array:
         return np.array(None)
 
 
-def _text(value: Any) -> str:
+def _text(value: Any, indent: int = 0) -> str:
     if callable(value):
         return getattr(value, "__name__", "a function")
     if not isinstance(value, np.ndarray):
         return repr(value)[:200]
     if value.size > MOST_SHOWN:
         return f"<{value.dtype} array of shape {value.shape}>"
-    text = np.array2string(value, precision=3, suppress_small=True, separator=", ")
-    return text + " as uint8" * (value.dtype == np.uint8)
+    numbers = value.astype(int) if value.dtype == bool else value
+    text = np.array2string(numbers, 90, 3, True, separator=", ", prefix=" " * indent)
+    return text.replace("\n\n", "\n") + f" as {value.dtype}" * (value.dtype in (bool, np.uint8))
 
 
 def _say(text: str) -> None:

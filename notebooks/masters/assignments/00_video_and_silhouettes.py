@@ -1,0 +1,500 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Assignment 00 · A background that learns
+#
+# The lesson's median needed the whole clip before it could mark a single frame. A camera above a
+# door cannot wait for that. You will build a background model that works as the frames arrive, tidy
+# what it finds, and choose its threshold by measurement.
+#
+# - **Time:** about two hours, after [lesson 00](../00_video_and_silhouettes.ipynb). **Marks:** 20.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
+#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
+#   at a time.
+# - For your score, save, and run `harkit check 00_video_and_silhouettes.ipynb` in a terminal in
+#   this folder. Grading tries further inputs.
+#
+# > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
+# > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
+# > into the `assignments` folder, and run the cells down to where you stopped.
+
+# %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
+import numpy as np
+
+import harkit
+from harkit.course.checks import award, check
+
+# %%
+from harkit.plots.style import pictures, subplots
+
+clip = harkit.load("studio")["actor2_walk"]
+scene = np.median(clip.frames, axis=0)  # stands in for a picture of the empty street
+harkit.show(clip, scene=scene.astype(np.uint8), truth=clip.masks)
+
+# %% [markdown]
+# ## 1. How far apart are two colours?
+#
+# A red coat can be exactly as bright as a grey wall, so compare colours and not grey levels. Treat
+# a pixel as a point with three coordinates, and measure the straight line between the frame $I$ and
+# the background $B$:
+#
+# $$d(x, y) = \sqrt{\textstyle\sum_{c \in \{R, G, B\}} \big(I_c(x, y) - B_c(x, y)\big)^2}$$
+#
+# Frames are `uint8`, which holds only 0 to 255. Before you start, try
+# `np.array([10], np.uint8) - np.array([20], np.uint8)` in a cell of your own. None of this
+# assignment needs a loop over pixels.
+#
+# <details><summary>Hint 1</summary>
+#
+# Convert with `.astype(float)` *before* you subtract.
+#
+# <details><summary>Hint 2</summary>
+#
+# The colours are the last axis, and `axis=-1` makes a sum run along it alone.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "change_code", "locked": false, "schema_version": 3, "solution": true}
+def change(frame, background):
+    """The (height, width) distance between two (height, width, 3) pictures."""
+    ### BEGIN SOLUTION
+    difference = frame.astype(float) - background
+    return np.sqrt((difference**2).sum(axis=-1))
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "change", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+with check(change) as test:
+    wall = np.array([[[100, 100, 100], [100, 100, 100]]], np.uint8)
+    test(np.array([[[103, 104, 100], [100, 100, 100]]], np.uint8), wall).gives(
+        [[5, 0]],
+        mistakes={
+            "The square root is missing.": [[25, 0]],
+            "That adds the differences. Add their squares, and take the root.": [[7, 0]],
+        },
+    )
+    test(np.array([[[70, 60, 100], [100, 100, 200]]], np.uint8), wall).gives(
+        [[50, 100]], "uint8 wraps round below 0 and above 255. Convert to float before subtracting."
+    )
+    ### BEGIN HIDDEN TESTS
+    a, b = np.random.default_rng(41).integers(0, 256, (2, 7, 9, 3), np.uint8)
+    test(a, b).gives(np.hypot.reduce(a.astype(int) - b, axis=2), tolerance=0.01)
+    test(a, b + 0.5).gives(np.hypot.reduce(a - (b + 0.5), axis=2), tolerance=0.01)
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# The person should glow in a dark picture. Look for the shadow at their feet, too.
+
+# %%
+frame = clip.frames[clip.length // 2]
+pictures({"frame": frame, "distance": change(frame, scene), "over 40": change(frame, scene) > 40})
+
+# %% [markdown]
+# ## 2. Learn from one frame
+#
+# Light drifts, so the background has to keep up. A **running average** moves it a share $\alpha$,
+# the *rate*, of the way towards each new frame. It remembers about $1/\alpha$ frames while storing
+# one picture.
+#
+# Left at that, it would learn the person as well. So learn only where the silhouette $S_t$ says
+# that there is nobody:
+#
+# $$B_{t+1}(x, y) = \begin{cases} B_t(x, y) & \text{where } S_t(x, y) \\ B_t(x, y) + \alpha\,\big(I_t(x, y) - B_t(x, y)\big) & \text{elsewhere} \end{cases}$$
+#
+# Return a new array of floats. In whole numbers, a step of less than one grey level would be lost.
+#
+# <details><summary>Hint 1</summary>
+#
+# Work out the second line for every pixel, and then choose with `np.where`.
+#
+# <details><summary>Hint 2</summary>
+#
+# The silhouette has two axes and the pictures have three. `silhouette[..., None]` adds one.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "learn_code", "locked": false, "schema_version": 3, "solution": true}
+def learn(background, frame, silhouette, rate):
+    """The next background, from a float background, a uint8 frame and a bool silhouette."""
+    ### BEGIN SOLUTION
+    blended = background + rate * (frame - background)
+    return np.where(silhouette[..., None], background, blended)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "learn", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+with check(learn) as test:
+    old, new = np.full((1, 2, 3), 100.0), np.full((1, 2, 3), 110, np.uint8)
+    test(old, new, np.array([[False, True]]), 0.25).gives(
+        [[[102.5] * 3, [100] * 3]],
+        mistakes={
+            "The rate is the share of the new frame, not of the old.": [[[107.5] * 3, [100] * 3]],
+            "You learn where the person is. Learn everywhere else.": [[[100] * 3, [102.5] * 3]],
+            "The person was learnt too. Use the silhouette.": [[[102.5] * 3] * 2],
+        },
+    )
+    test(old, new - 30, np.array([[False, False]]), 0.5).gives([[[90] * 3] * 2])
+    ### BEGIN HIDDEN TESTS
+    random = np.random.default_rng(42)
+    old, new = random.uniform(0, 255, (6, 8, 3)), random.integers(0, 256, (6, 8, 3), np.uint8)
+    person = random.random((6, 8)) < 0.4
+    test(old, new, person, 0.07).gives(old + 0.07 * ~person[:, :, None] * (new - old))
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 3. Follow a clip
+#
+# Now join the two. For each frame in turn:
+#
+# 1. mark the pixels whose distance from the background is **more than** the threshold $\tau$;
+# 2. then let the background learn from that frame and its silhouette.
+#
+# The two steps come in as *arguments*, here and throughout these assignments. Call the `change` and
+# `learn` that you are given. The check gives you simple stand-ins, so an earlier mistake does not
+# cost you twice; and later you can try another distance without touching this loop.
+#
+# <details><summary>Hint 1</summary>
+#
+# Collect the silhouettes in a list, and finish with `np.array`.
+#
+# <details><summary>Hint 2</summary>
+#
+# `learn` returns the new background. Keep it for the next turn of the loop.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "segment_code", "locked": false, "schema_version": 3, "solution": true}
+def segment(frames, background, threshold, rate, change, learn):
+    """(time, height, width) bool silhouettes, starting from this float `background`."""
+    ### BEGIN SOLUTION
+    silhouettes = []
+    for frame in frames:
+        silhouette = change(frame, background) > threshold
+        background = learn(background, frame, silhouette, rate)
+        silhouettes.append(silhouette)
+    return np.array(silhouettes)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "segment", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+def rise_in_red(frame, background):
+    return frame[..., 0] - background[..., 0]
+
+
+def brighten_by_rate(background, frame, silhouette, rate):
+    return background + rate
+
+
+with check(segment) as test:
+    one_pixel = np.array([15, 30, 31, 20], np.uint8).reshape(4, 1, 1, 1).repeat(3, axis=3)
+    test(one_pixel, np.zeros((1, 1, 3)), 10, 10, rise_in_red, brighten_by_rate).gives(
+        np.reshape([True, True, True, False], (4, 1, 1)),
+        "These stand-ins make the background 0, 10, 20 and 30.",
+        mistakes={"The background never changes. Keep what `learn` returns.": np.ones((4, 1, 1))},
+    )
+    test(one_pixel, np.zeros((1, 1, 3)), 20, 10, rise_in_red, brighten_by_rate).gives(
+        np.zeros((4, 1, 1), bool), "A distance equal to the threshold is not more than it."
+    )
+
+    ### BEGIN HIDDEN TESTS
+    def copy_person(background, frame, silhouette, rate):
+        return np.where(silhouette[..., None], frame * rate, background)
+
+    noise = np.random.default_rng(43).integers(0, 256, (3, 6, 7, 3), np.uint8)
+    red, seen, wanted = noise[..., 0], np.zeros((6, 7)), []
+    for each in red:
+        wanted.append(each - seen > 60)
+        seen[wanted[-1]] = each[wanted[-1]] * 0.5
+    test(noise, np.zeros((6, 7, 3)), 60, 0.5, rise_in_red, copy_person).gives(wanted)
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# Here it is, started once from the empty scene and once from the clip's first frame, which has the
+# actor in it. Play it to the end: the written question is about the second panel of silhouettes.
+
+# %%
+rough = segment(clip.frames, scene, 25, 0.05, change, learn)
+haunted = segment(clip.frames, clip.frames[0].astype(float), 25, 0.05, change, learn)
+harkit.show(clip, from_the_empty_scene=rough, from_the_first_frame=haunted)
+
+# %% [markdown]
+# ## 4. Ask the neighbours
+#
+# Each pixel has decided alone. Let it count the `True` pixels in the 3 × 3 square round it, itself
+# included, and be `True` if there are at least `least` of them. Whatever lies outside the picture
+# counts as `False`.
+#
+# This one rule holds three. With `least=1` it is the lesson's dilation, and with `least=9` its
+# erosion. With `least=5` it is a majority, which removes specks and fills pinholes in one pass. It
+# should work on a single silhouette or on a whole clip of them.
+#
+# <details><summary>Hint 1</summary>
+#
+# Do not visit each pixel's nine neighbours. Add up nine shifted copies of the whole picture.
+#
+# <details><summary>Hint 2</summary>
+#
+# Put a border of `False` round the last two axes with `np.pad`. The copies are then slices such as
+# `padded[..., dy : dy + height, dx : dx + width]`.
+#
+# <details><summary>Hint 3</summary>
+#
+# `True + True` is `True` in a bool array. Count in integers.
+#
+# </details></details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "neighbours_vote_code", "locked": false, "schema_version": 3, "solution": true}
+def neighbours_vote(silhouettes, least):
+    """(..., height, width) bool: where at least `least` pixels of the 3 x 3 square are True."""
+    ### BEGIN SOLUTION
+    height, width = silhouettes.shape[-2:]
+    border = [(0, 0)] * (silhouettes.ndim - 2) + [(1, 1), (1, 1)]
+    padded = np.pad(silhouettes.astype(np.uint8), border)
+    votes = sum(padded[..., y : y + height, x : x + width] for y in range(3) for x in range(3))
+    return votes >= least
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "neighbours_vote", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+with check(neighbours_vote) as test:
+    speck, block = np.zeros((2, 5, 6), bool)
+    speck[2, 2] = block[1:4, 1:4] = True
+    test(speck, 1).gives(block, "With least=1, one True pixel in the square is enough.")
+    test(block, 9).gives(speck, "Only the middle has all nine. Are you counting in integers?")
+    corner, grown = np.zeros((2, 5, 6), bool)
+    corner[0, 0] = grown[:2, :2] = True
+    test(corner, 1).gives(grown, "The picture does not wrap round at its edges.")
+    test(corner, 2).gives(corner & False, "Outside the picture, everything is False.")
+    test(np.array([speck, corner]), 1).gives([block, grown], "Each frame votes by itself.")
+    ### BEGIN HIDDEN TESTS
+    from scipy.ndimage import convolve
+
+    noise = np.random.default_rng(44).random((3, 9, 11)) < 0.5
+    for least in (3, 5, 7):
+        test(noise, least).gives(convolve(noise * 1, np.ones((1, 3, 3)), mode="constant") >= least)
+    ### END HIDDEN TESTS
+
+# %%
+t = clip.length // 2
+pictures({"rough": rough[t]} | {f"least={n}": neighbours_vote(rough[t], n) for n in (1, 5, 9)})
+
+# %% [markdown]
+# ## 5. Two ways to be wrong
+#
+# IoU says how wrong a silhouette is, but not in which way. For that, take two shares, counting over
+# all the frames together. With silhouettes $S$ and true masks $M$:
+#
+# $$\text{precision} = \frac{|S \cap M|}{|S|} \qquad \text{recall} = \frac{|S \cap M|}{|M|}$$
+#
+# Marking shadows lowers the precision, and losing a leg lowers the recall. If a denominator is 0,
+# then no mistake of that kind was possible: give 1.
+#
+# <details><summary>Hint 1</summary>
+#
+# `&` intersects two bool arrays, and `.sum()` counts what is `True`.
+#
+# </details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "precision_recall_code", "locked": false, "schema_version": 3, "solution": true}
+def precision_recall(silhouettes, truth):
+    """Two numbers, from bool arrays of one shape."""
+    ### BEGIN SOLUTION
+    hits, marked, present = (silhouettes & truth).sum(), silhouettes.sum(), truth.sum()
+    return (hits / marked if marked else 1.0), (hits / present if present else 1.0)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "precision_recall", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+with check(precision_recall) as test:
+    guess, truth = np.array([[[[1, 1, 0, 0, 0]]], [[[0, 1, 1, 1, 1]]]], bool)
+    test(guess, truth).gives([0.5, 0.25], mistakes={"Precision comes first.": [0.25, 0.5]})
+    test(guess & False, truth).gives([1, 0], "Nothing was marked, so nothing was marked wrongly.")
+    test(guess, truth & False).gives([0, 1], "Nobody was there, so nobody was missed.")
+    test(np.vstack([guess, truth]), np.vstack([truth, truth])).gives(
+        [5 / 6, 5 / 8],
+        mistakes={
+            "That averages the frames' shares. Count over all frames at once.": [0.75, 0.625]
+        },
+    )
+    ### BEGIN HIDDEN TESTS
+    guess, truth = np.random.default_rng(45).random((2, 4, 9, 9)) < [[[[[0.3]]]], [[[[0.6]]]]]
+    test(guess, truth).gives([truth[guess].mean(), guess[truth].mean()])
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 6. Choose the threshold
+#
+# Raising $\tau$ buys precision with recall. The **F-score** settles the bargain, and is high only
+# when both are:
+#
+# $$F = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}}$$
+#
+# It is 0 if both are 0. Find the threshold with the highest F-score, and the first of them if there
+# is a tie. `find(threshold)` gives the silhouettes, and `measure(silhouettes, truth)` gives their
+# precision and recall.
+#
+# <details><summary>Hint 1</summary>
+#
+# Make a list with one F-score for each threshold.
+#
+# <details><summary>Hint 2</summary>
+#
+# `np.argmax` gives a *position* in that list. You want the threshold at that position.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "best_threshold_code", "locked": false, "schema_version": 3, "solution": true}
+def best_threshold(thresholds, find, truth, measure):
+    """The one of `thresholds` whose silhouettes have the highest F-score."""
+    ### BEGIN SOLUTION
+    scores = []
+    for threshold in thresholds:
+        p, r = measure(find(threshold), truth)
+        scores.append(2 * p * r / (p + r) if p + r else 0)
+    return thresholds[np.argmax(scores)]
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "best_threshold", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+def look_up(found, table):
+    return table[found]
+
+
+with check(best_threshold) as test:
+    table = {10: (0.3, 1.0), 20: (0.6, 0.6), 30: (0.9, 0.1), 40: (0.0, 0.0)}
+    test([10, 20, 30], int, table, look_up).gives(
+        20,
+        mistakes={
+            "That is its position in the list. Give the threshold itself.": 1,
+            "That has the best recall, or the best plain mean, but not the best F-score.": 10,
+            "That has the best precision, but not the best F-score.": 30,
+        },
+    )
+    test([40, 30], int, table, look_up).gives(30, "With no precision and no recall, F is 0.")
+    test([7, 5], int, {5: (0.5, 0.5), 7: (0.5, 0.5)}, look_up).gives(7, "The first wins a tie.")
+    ### BEGIN HIDDEN TESTS
+    table = {2: (0.9, 0.5), 4: (0.66, 0.66), 6: (0.45, 1.0), 8: (0.1, 0.1)}
+    test([4, 3, 2, 1], lambda threshold: 2 * threshold, table, look_up).gives(2)
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# The curves should cross: precision climbs as noise and shadow drop out, and then recall falls as
+# the clothes do.
+
+
+# %%
+def tidy_silhouettes(threshold):
+    return neighbours_vote(segment(clip.frames[:20], scene, threshold, 0.05, change, learn), 5)
+
+
+thresholds = [5, 10, 20, 40, 60, 90, 130, 180]
+found = {threshold: tidy_silhouettes(threshold) for threshold in thresholds}
+best = best_threshold(thresholds, found.get, clip.masks[:20], precision_recall)
+figure, axes = subplots()
+shares = [precision_recall(each, clip.masks[:20]) for each in found.values()]
+axes.plot(thresholds, shares, "o-", label=["precision", "recall"])
+axes.set(title=f"The best threshold is {best}", xlabel="threshold (grey levels)", ylabel="share")
+axes.legend()
+figure
+
+# %% [markdown]
+# ## 7. In your own words
+#
+# Started from the first frame, your model shows a ghost where the actor began. Explain why the
+# ghost never fades, however long the clip. Propose a change to `learn` that would remove it, and
+# describe a scene in which your change would do harm. Write about five sentences in the next cell.
+
+# %% [markdown] nbgrader={"grade": true, "grade_id": "ghost", "locked": false, "points": 3, "schema_version": 3, "solution": true}
+# The first frame puts the actor into the background. When they leave, the wall there differs from
+# the background and is marked as a person. Marked pixels are never learnt, so the mistake protects
+# itself. One remedy is to learn marked pixels too, at a much lower rate, or once they have been
+# marked for some seconds. But the model cannot tell a ghost from someone who stands still, so a
+# person waiting at a bus stop would fade in the same time.
+#
+# Marks: one for the loop between marking and learning, one for a change that breaks it, and one for
+# a harm that follows from that change.
+
+# %% [markdown]
+# ## 8. Challenge: passing clouds
+#
+# Now the shadows of clouds sweep over the street, and darken parts of it by up to 40%. This defeats
+# `harkit.silhouettes`, which expects the whole picture to brighten or darken together.
+
+
+# %% nbgrader={"grade": false, "grade_id": "clouds", "locked": true, "schema_version": 3, "solution": false}
+def under_clouds(clip, random):
+    """The clip's frames, with bands of shade moving across them."""
+    t, y, x = np.ogrid[: clip.length, :144, :180]
+    phase = t * random.uniform(0.08, 0.14) + x / random.uniform(20, 30) + y / random.uniform(40, 80)
+    light = 0.8 + 0.2 * np.sin(phase + random.uniform(0, 7), dtype=np.float32)
+    return (clip.frames * light[..., None]).astype(np.uint8)
+
+
+# %%
+cloudy = under_clouds(clip, np.random.default_rng(0))
+harkit.show(clip, cloudy=cloudy, by_harkit=harkit.silhouettes(harkit.Clip.from_frames(cloudy)))
+
+# %% [markdown]
+# Write `find_person`. It gets all the frames at once, and may use your functions above, or anything
+# in NumPy, SciPy, OpenCV or harkit. A mean IoU of 0.6 earns one mark, 0.72 two and 0.8 three. You
+# will be graded on other actors than those below, so leave yourself a margin.
+#
+# <details><summary>Hint 1</summary>
+#
+# Start with `segment`, from the median of the frames. Clouds are quick, so what should the rate be?
+#
+# <details><summary>Hint 2</summary>
+#
+# Shade *multiplies* the scene, and varies slowly from place to place. The ratio of frame to
+# background is therefore smooth, except on the person.
+#
+# <details><summary>Hint 3</summary>
+#
+# Estimate the shade with a median filter that is wider than the person, on a small copy of that
+# ratio. Divide it out before you compare.
+#
+# </details></details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "find_person_code", "locked": false, "schema_version": 3, "solution": true}
+def find_person(frames):
+    """(time, height, width) bool silhouettes of someone who crosses a cloudy street."""
+    ### BEGIN SOLUTION
+    import cv2
+    from scipy.ndimage import median_filter
+
+    background = np.median(frames[::3], axis=0)
+    brightness = background[::6, ::6].sum(axis=-1) + 1
+    distances = []
+    for frame in frames:
+        shade = median_filter(frame[::6, ::6].sum(axis=-1) / brightness, (3, 11))
+        shade = cv2.resize(shade, frame.shape[1::-1])
+        distances.append(change(frame / shade[..., None], background))
+    return neighbours_vote(np.array(distances) > 60, 5)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "challenge", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+from harkit.vision.regions import iou
+
+seed = 1
+### BEGIN HIDDEN TESTS
+seed = 4100
+### END HIDDEN TESTS
+test, random, scores = check(find_person), np.random.default_rng(seed), []
+for unseen in harkit.load("studio", seed=seed, actors=4).select(label=["run", "skip"]):
+    guess = test(under_clouds(unseen, random)).shaped(unseen.masks.shape)
+    scores.append(iou(guess.astype(bool), unseen.masks).mean())
+award(np.mean(scores), "Mean IoU on 8 studio clips (synthetic)", {0.6: 1, 0.72: 2, 0.8: 3})

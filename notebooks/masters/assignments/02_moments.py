@@ -1,0 +1,452 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Assignment 02 · Moments, and a network with a memory
+#
+# Hu's invariants ignore turning, which people seldom do to a camera. They do not ignore stretching,
+# which happens whenever video is shown at the wrong width. You will build moments that do, and then
+# a recurrent network that can be trained in a single line of algebra.
+#
+# - **Time:** about two hours, after [lesson 02](../02_moments.ipynb). **Marks:** 18.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
+#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
+#   at a time.
+# - For your score, save, and run `harkit check 02_moments.ipynb` in a terminal in this folder.
+#   Grading tries further inputs.
+#
+# > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
+# > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
+# > into the `assignments` folder, and run the cells down to where you stopped.
+
+# %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
+import numpy as np
+
+import harkit
+from harkit.course.challenges import accuracy_of
+from harkit.course.checks import award, check
+
+# %%
+from harkit.plots.style import pictures, subplots
+
+clips = harkit.load("studio")
+clip = clips["actor1_jack"]
+harkit.show(clip, true_mask=clip.masks)
+
+# %% [markdown]
+# ## 1. Any moment, about any point
+#
+# harkit stops at the third order. Write the general moment of a picture $f$, about a point
+# $(a, b)$:
+#
+# $$m_{pq}(a, b) = \sum_{x, y} (x - a)^p\,(y - b)^q\,f(x, y)$$
+#
+# About $(0, 0)$ this is the raw moment $M_{pq}$, and about the centroid it is the central moment
+# $\mu_{pq}$. The picture may be a silhouette or `uint8` grey levels. As always, $x$ is the column
+# and $y$ the row. High powers outgrow even 64-bit integers, so work in floats.
+#
+# <details><summary>Hint 1</summary>
+#
+# `np.nonzero(picture)` gives the rows and then the columns of the only pixels that matter.
+#
+# <details><summary>Hint 2</summary>
+#
+# With those as `y, x`, the weights are `picture[y, x]`, and the formula is one line.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "moment_code", "locked": false, "schema_version": 3, "solution": true}
+def moment(picture, p, q, about=(0, 0)):
+    """One number, from a (height, width) picture. `about` is (x, y)."""
+    ### BEGIN SOLUTION
+    y, x = np.nonzero(picture)
+    dx, dy = x - float(about[0]), y - float(about[1])
+    return (dx**p * dy**q * picture[y, x]).sum()
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "moment", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+with check(moment) as test:
+    dots = np.array([[0, 0, 0, 0], [0, 0, 0, 200], [0, 100, 0, 0]], np.uint8)
+    test(dots, 0, 0).gives(300, mistakes={"Weigh each pixel by its grey level.": 2})
+    test(dots, 1, 0).gives(700, mistakes={"x and y are swapped: x is the column.": 400})
+    test(dots > 0, 2, 1).gives(11)
+    test(dots > 0, 1, 1, about=(1, 0)).gives(2, mistakes={"`about` is (x, y).": 1})
+    far = np.arange(200)[None] == 199
+    test(far, 10, 0).gives(9.7394e22, "Integers overflowed. Work in floats.", tolerance=1e19)
+    ### BEGIN HIDDEN TESTS
+    grey = np.random.default_rng(41).integers(0, 256, (7, 9), np.uint8)
+    for p, q in [(0, 3), (4, 1), (2, 2)]:
+        wanted = (np.arange(7) - 1.5) ** q @ grey @ (np.arange(9) - 2.25) ** p
+        test(grey, p, q, about=(2.25, 1.5)).gives(wanted)
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 2. Moments that ignore stretching
+#
+# The lesson's $\eta_{pq}$ divides out one size for both axes. Give each axis its own instead, the
+# shape's standard deviation along it:
+#
+# $$\bar x = \frac{M_{10}}{M_{00}} \qquad \sigma_x = \sqrt{\frac{\mu_{20}}{M_{00}}} \qquad s_{pq} = \frac{\mu_{pq}}{M_{00}\,\sigma_x^p\,\sigma_y^q}$$
+#
+# and likewise for $\bar y$ and $\sigma_y$. You may know these from statistics: $s_{11}$ is the
+# correlation, so it measures lean; $s_{03}$ is the skewness, or how top-heavy the shape is; and
+# $s_{40}$ is the kurtosis, which grows when thin arms stick out.
+#
+# Return $s_{pq}$ for each $(p, q)$ in `orders`. An empty picture has no shape, so give NaN for
+# each. Reach the picture only through the `moment` that you are handed: the check hands you a
+# stand-in.
+#
+# <details><summary>Hint 1</summary>
+#
+# Find the mass, then the centroid, then the two deviations. That is five calls.
+#
+# <details><summary>Hint 2</summary>
+#
+# Every moment after the centroid must be taken `about` it.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "standardised_code", "locked": false, "schema_version": 3, "solution": true}
+def standardised(picture, orders, moment):
+    """An array with one standardised moment for each (p, q) in `orders`."""
+    ### BEGIN SOLUTION
+    mass = moment(picture, 0, 0)
+    if mass == 0:
+        return np.full(len(orders), np.nan)
+    centre = moment(picture, 1, 0) / mass, moment(picture, 0, 1) / mass
+    sx, sy = (np.sqrt(moment(picture, p, q, centre) / mass) for p, q in [(2, 0), (0, 2)])
+    return np.array([moment(picture, p, q, centre) / (mass * sx**p * sy**q) for p, q in orders])
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "standardised", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+def of_a_box(box, p, q, about=(0, 0)):
+    """The exact moments of a solid rectangle, given as [[left, right], [top, bottom]]."""
+    powers = np.array([[p + 1], [q + 1]])
+    return np.diff((box - np.reshape(about, (2, 1))) ** powers / powers).prod()
+
+
+with check(standardised) as test:
+    box = np.array([[1.0, 7.0], [2.0, 4.0]])
+    test(box, [(0, 0)], of_a_box).gives([1], mistakes={"Divide by the mass too.": [12]})
+    test(box, [(1, 0), (0, 3)], of_a_box).gives([0, 0], "Take the moments about the centroid.")
+    test(box, [(2, 0), (0, 2)], of_a_box).gives(
+        [1, 1],
+        mistakes={
+            "The deviations are the roots of the variances.": [1 / 3, 3],
+            "p goes with x, and q with y.": [9, 1 / 9],
+        },
+    )
+    test(box * [[5], [1]], [(4, 0), (2, 2)], of_a_box).gives(
+        [1.8, 1], "Stretching changes nothing."
+    )
+    test(box * 0, [(1, 1), (4, 0)], of_a_box).gives([np.nan] * 2, "An empty picture has no shape.")
+
+    ### BEGIN HIDDEN TESTS
+    def of_points(points, p, q, about=(0, 0)):
+        return ((points - about) ** [p, q]).prod(axis=1).sum()
+
+    points = np.random.default_rng(42).exponential([3, 8], (30, 2))
+    u, v = ((points - points.mean(axis=0)) / points.std(axis=0)).T
+    test(points, [(1, 1), (2, 3)], of_points).gives([(u * v).mean(), (u**2 * v**3).mean()])
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# Each frame is now a **row** of eight numbers. The curves should swing with the jumping jack, and
+# the dots, from a copy squeezed to half the width, should lie on them.
+
+# %%
+ORDERS = [(1, 1), (2, 1), (1, 2), (3, 0), (0, 3), (2, 2), (4, 0), (0, 4)]
+
+
+def rows_of(masks):
+    return np.array([standardised(mask, ORDERS, moment) for mask in masks])
+
+
+# %%
+figure, axes = subplots()
+axes.plot(rows_of(clip.masks)[:, 4:], label=[f"$s_{{{p}{q}}}$" for p, q in ORDERS[4:]])
+axes.set_prop_cycle(None)
+axes.plot(rows_of(clip.masks[:, :, ::2])[:, 4:], ".")
+axes.set(title="A jumping jack (synthetic)", xlabel="frame", ylabel="standardised moment")
+axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+figure
+
+# %% [markdown]
+# ## 3. One step of a recurrent network
+#
+# A single row cannot tell an arm going up from an arm coming down. The paper's network remembers by
+# feeding its *output* back. Yours will feed back its *hidden state* $\mathbf h$, which holds far
+# more, and will change that state gradually:
+#
+# $$\mathbf h' = (1 - \lambda)\,\mathbf h + \lambda \tanh(W\mathbf x + U\mathbf h)$$
+#
+# Here $\mathbf x$ is the frame's row. The *leak* $\lambda$ plays the part of the background's
+# learning rate in assignment 00: the smaller it is, the longer the memory.
+#
+# <details><summary>Hint 1</summary>
+#
+# `W @ x` is a matrix times a vector. Both products have one value for each hidden unit.
+#
+# </details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "step_code", "locked": false, "schema_version": 3, "solution": true}
+def step(h, x, W, U, leak):
+    """The next state. h is (units,), x (features,), W (units, features) and U (units, units)."""
+    ### BEGIN SOLUTION
+    return (1 - leak) * h + leak * np.tanh(W @ x + U @ h)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "step", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+with check(step) as test:
+    W, U = np.array([[1.0, 0, 0], [0, 0, 2]]), np.array([[0.0, 1], [0, 0]])
+    test(np.zeros(2), np.array([1.0, 5, -1]), W, U, 1).gives(
+        [0.762, -0.964], mistakes={"The tanh is missing.": [1, -2]}
+    )
+    test(np.array([0.0, 1]), np.zeros(3), W, U, 1).gives(
+        [0.762, 0], mistakes={"The old state must come in as U @ h, not h @ U.": [0, 0]}
+    )
+    test(np.array([0.8, 0]), np.zeros(3), W, U, 0.25).gives(
+        [0.6, 0], mistakes={"The leak is the share of the new, not of the old.": [0.2, 0]}
+    )
+    ### BEGIN HIDDEN TESTS
+    random = np.random.default_rng(43)
+    h, x, W, U = (random.normal(0, 0.5, shape) for shape in [4, 3, (4, 3), (4, 4)])
+    test(h, x, W, U, 0.3).gives(h + 0.3 * (np.tanh(np.c_[W, U] @ np.r_[x, h]) - h))
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 4. Through the clip
+#
+# Start from a state of zeros, take a step for each row, and return the state after every step. Call
+# the step that you are handed as `step(h, x)`.
+#
+# A row with a NaN in it means that nobody was seen. One NaN would spread to every later state, so
+# skip the step there, and let the network keep what it remembers.
+#
+# <details><summary>Hint 1</summary>
+#
+# `np.isnan(x).any()` tells you whether to skip.
+#
+# <details><summary>Hint 2</summary>
+#
+# Append the state on every turn of the loop, skipped or not.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "states_of_code", "locked": false, "schema_version": 3, "solution": true}
+def states_of(rows, units, step):
+    """(time, units) states, from (time, features) rows."""
+    ### BEGIN SOLUTION
+    h, states = np.zeros(units), []
+    for x in rows:
+        if not np.isnan(x).any():
+            h = step(h, x)
+        states.append(h)
+    return np.array(states)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "states_of", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+def add_the_sum(h, x):
+    return h + x.sum()
+
+
+with check(states_of) as test:
+    test(np.array([[1.0, 2], [3, 4]]), 1, add_the_sum).gives(
+        [[3], [10]],
+        mistakes={
+            "Each step must start from the state before it.": [[3], [7]],
+            "Keep the state after each step, not before.": [[0], [3]],
+        },
+    )
+    test(np.array([[1.0, 2], [np.nan, 5], [3, 4]]), 1, add_the_sum).gives(
+        [[3], [3], [10]], mistakes={"A skipped row still has a state.": [[3], [10]]}
+    )
+    ### BEGIN HIDDEN TESTS
+    rows = np.array([[np.nan, np.nan], [1, 1], [2, np.nan], [0, 3]])
+    test(rows, 3, lambda h, x: 2 * h + x[1]).gives(np.outer([0, 1, 1, 5], [1, 1, 1]))
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 5. Train only the last layer
+#
+# Back-propagation through time is slow. An **echo state network** (Jaeger, 2001) does without it.
+# $W$ and $U$ stay random, and the state is a rich echo of the recent past. Only the output weights
+# $V$ are learnt, by least squares, which has an exact answer.
+#
+# Stack the training states as the rows of $A$. Let $Y$ have a row for each, with a 1 in the column
+# of its action and 0 elsewhere. The $V$ that minimises $\|AV - Y\|^2 + \rho\,\|V\|^2$ solves
+#
+# $$(A^\top A + \rho I)\,V = A^\top Y$$
+#
+# The *ridge* $\rho$ keeps the weights small, and the equations solvable when two units say the same
+# thing.
+#
+# <details><summary>Hint 1</summary>
+#
+# Row `n` of `np.eye(classes)` is the row of $Y$ for action `n`.
+#
+# <details><summary>Hint 2</summary>
+#
+# Use `np.linalg.solve`. The ridge goes on the diagonal only.
+#
+# </details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "readout_code", "locked": false, "schema_version": 3, "solution": true}
+def readout(states, labels, classes, ridge):
+    """(units, classes) weights, from (n, units) states and n labels from 0 to classes - 1."""
+    ### BEGIN SOLUTION
+    targets = np.eye(classes)[labels]
+    return np.linalg.solve(states.T @ states + ridge * np.eye(states.shape[1]), states.T @ targets)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "readout", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+with check(readout) as test:
+    A = np.array([[1.0, 0], [0, 2], [1, 0]])
+    test(A, np.array([0, 1, 0]), 2, 0).gives([[1, 0], [0, 0.5]], "With no ridge, A V is exactly Y.")
+    test(A, np.array([0, 1, 0]), 3, 2).gives(
+        [[0.5, 0, 0], [0, 1 / 3, 0]],
+        "An action with no examples still has its column.",
+        mistakes={
+            "The ridge is not used.": [[1, 0, 0], [0, 0.5, 0]],
+            "The ridge was added to every element. Use np.eye.": [[0.6, -0.2, 0], [-0.2, 0.4, 0]],
+        },
+    )
+    ### BEGIN HIDDEN TESTS
+    random = np.random.default_rng(45)
+    A, actions = random.normal(size=(20, 4)), random.integers(0, 3, 20)
+    padded = np.r_[A, 1.5 * np.eye(4)], np.r_[actions[:, None] == range(3), np.zeros((4, 3))]
+    test(A, actions, 3, 2.25).gives(np.linalg.lstsq(*padded)[0])
+    ### END HIDDEN TESTS
+
+# %% [markdown]
+# Now put it all together: train on three actors, and test every frame of two others. The second
+# network is the same but for its memory, which is switched off. The one with a memory should pull
+# ahead once it has seen a few frames.
+
+# %%
+from functools import partial
+
+people = [clips.select(actor=f"actor{n}") for n in range(1, 6)]
+sequences = np.array([[rows_of(each.masks[:24:2]) for each in person] for person in people])
+sequences = (sequences - sequences[:3].mean(axis=(0, 1, 2))) / sequences[:3].std(axis=(0, 1, 2))
+actions = np.broadcast_to(np.arange(10)[:, None], sequences.shape[:3])  # actor, action, time
+
+random = np.random.default_rng(0)
+inward, echo = random.normal(0, 0.5, (150, 8)), random.normal(0, 0.9 / 150**0.5, (150, 150))
+figure, axes = subplots()
+for name, feedback, leak in [("with a memory", echo, 0.3), ("without", 0 * echo, 1)]:
+    one_step = partial(step, W=inward, U=feedback, leak=leak)
+    states = np.array([[states_of(rows, 150, one_step) for rows in each] for each in sequences])
+    V = readout(states[:3].reshape(-1, 150), actions[:3].ravel(), 10, ridge=1)
+    right = (states[3:] @ V).argmax(axis=-1) == actions[3:]
+    axes.plot(range(0, 24, 2), right.mean(axis=(0, 1)), "o-", label=name)
+axes.set(title="20 clips of two unseen actors (synthetic)", xlabel="frame", ylabel="share right")
+axes.legend()
+figure
+
+# %% [markdown]
+# ## 6. In your own words
+#
+# Every invariance throws something away. Name two actions or postures that $s_{pq}$ confuses and
+# $\eta_{pq}$ does not, and two that Hu's invariants confuse and $s_{pq}$ does not. Then say which
+# you would use for a camera that must notice when someone has fallen, and why. Write about five
+# sentences in the next cell.
+
+# %% [markdown] nbgrader={"grade": true, "grade_id": "invariance", "locked": false, "points": 3, "schema_version": 3, "solution": true}
+# Standardising each axis discards the ratio of width to height, so standing and crouching, or feet
+# together and feet apart, look much alike, whereas $\eta_{20}$ and $\eta_{02}$ tell them apart.
+# Hu's invariants discard the angle, so standing upright and leaning stiffly (or lying) look the
+# same, whereas $s_{11}$ shows the lean. A fall turns a tall shape into a wide one. Hu's invariants
+# ignore that as a turn, and $s_{pq}$ largely ignores it as a stretch. So use $\eta_{pq}$, which
+# ignores only position and size.
+#
+# Marks: one for each sound pair, and one for choosing by what a fall changes.
+
+# %% [markdown]
+# ## 7. Challenge: crooked cameras
+#
+# Each of these clips is squeezed by its own amounts, slanted sideways, and sprinkled with a few
+# specks.
+
+
+# %% nbgrader={"grade": false, "grade_id": "crooked", "locked": true, "schema_version": 3, "solution": false}
+def crooked(clip, random):
+    """Every second mask of a clip's first second, as a badly set up camera would give it."""
+    import cv2
+
+    slant = random.uniform(-0.5, 0.5)
+    warp = np.array(
+        [[random.uniform(0.5, 1), slant, 40 - 72 * slant], [0, random.uniform(0.6, 1), 0]]
+    )
+    masks = np.array([cv2.warpAffine(np.uint8(m), warp, (260, 144)) for m in clip.masks[:28:2]]) > 0
+    masks[tuple(random.integers(masks.shape, size=(40, 3)).T)] = True
+    return masks
+
+
+# %%
+random = np.random.default_rng(0)
+pictures({each.name: crooked(each, random)[5] for each in clips.select(label="jack")[:3]})
+
+# %% [markdown]
+# Write `describe`, which turns such a clip into one vector, always of the same length. Each clip
+# then gets the action of its nearest neighbour among the other actors, after every feature has been
+# standardised. You may use anything above, or in NumPy, SciPy, OpenCV or harkit. An accuracy of 0.6
+# earns one mark, 0.8 two and 0.93 three. You will be graded on other actors than those below, so
+# leave yourself a margin.
+#
+# <details><summary>Hint 1</summary>
+#
+# Start with the mean and the standard deviation over time of `rows_of(masks)`. It does badly. What
+# does one distant speck do to a fourth power?
+#
+# <details><summary>Hint 2</summary>
+#
+# A slant moves each $x$ by a multiple of $y$. Which multiple would make $\mu_{11}$ zero?
+#
+# <details><summary>Hint 3</summary>
+#
+# Half of the actors go the other way. Which moments change sign in a mirror?
+#
+# </details></details></details>
+
+
+# %% nbgrader={"grade": false, "grade_id": "describe_code", "locked": false, "schema_version": 3, "solution": true}
+def describe(masks):
+    """A vector, from (time, height, width) bool masks."""
+    ### BEGIN SOLUTION
+    import cv2
+
+    rows = []
+    for mask in masks:
+        y, x = np.nonzero(cv2.medianBlur(np.uint8(mask), 3))
+        x, y = x - x.mean(), y - y.mean()
+        x = x - y * (x @ y) / (y @ y)
+        u, v = (np.vander(each / each.std(), 5, increasing=True) for each in (x, y))
+        rows.append((u.T @ v / len(u))[[3, 2, 1, 3, 0, 2, 4, 0], [1, 1, 2, 0, 3, 2, 0, 4]])
+    return np.hstack([abs(np.mean(rows, axis=0)), np.std(rows, axis=0)])
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "challenge", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+seed = 1
+### BEGIN HIDDEN TESTS
+seed = 4102
+### END HIDDEN TESTS
+unseen, random = harkit.load("studio", seed=seed, actors=8), np.random.default_rng(seed)
+accuracy = accuracy_of(describe, (crooked(each, random) for each in unseen), unseen)
+award(accuracy, "Accuracy by actor on 80 studio clips (synthetic)", {0.6: 1, 0.8: 2, 0.93: 3})
