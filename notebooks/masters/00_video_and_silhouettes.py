@@ -48,9 +48,12 @@ harkit.show(gallery, autoplay=True)
 # to 255.
 
 # %%
+from harkit.plots.style import contact_sheet, pictures
+
 frames = clip.frames
 print("time, height, width, colour:", frames.shape, "=", f"{frames.size:,} numbers")
 print("the top left pixel of the first frame:", frames[0, 0, 0])
+contact_sheet(clip)
 
 # %% [markdown]
 # Often one number a pixel is enough. The **grey level**, or luminance, weighs the colours as the
@@ -62,8 +65,6 @@ print("the top left pixel of the first frame:", frames[0, 0, 0])
 
 # %%
 import numpy as np
-
-from harkit.plots.style import pictures
 
 grey = clip.grey
 t = clip.length // 2
