@@ -59,8 +59,8 @@ def speed_and_bounce(method: Method, clips: Dataset) -> Figure:
     for label, marker in zip(clips.labels, cycle("os^Dv")):
         seen = [rows[has_person(rows)] for rows in map(features.of, clips.select(label=label))]
         roots = np.reshape([rows[:, columns].mean(axis=0) for rows in seen if len(rows)], (-1, 2))
-        axes.plot(*roots.T**2, marker, alpha=0.8, label=label)
-    axes.set(xlabel="Speed (heights a second)", ylabel="Bounce (heights)", yscale="log")
+        axes.plot(*(roots**2 * [1, 100]).T, marker, alpha=0.8, label=label)
+    axes.set(xlabel="Speed (heights a second)", ylabel="Bounce (% of height)", ylim=0)
     axes.set_title(f"What the track says of each clip of {clips.title}")
     axes.grid()
     figure.legend(loc="outside right center")

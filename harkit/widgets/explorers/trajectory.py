@@ -49,7 +49,7 @@ def mixture(
             "Grey level": {"pixel": greys, "heaviest Gaussian": [now[0].mean for now in mixtures]},
             "Foreground (1) or background (0)": {"": strange},
         },
-        "note": "Click a pixel. Its mixture is shown in grey; the foreground panel uses colour.",
+        "note": "Click a pixel. The plots follow its grey level; the foreground panel uses colour.",
     }
 
 
@@ -71,10 +71,12 @@ def kalman(
         measurement_noise=measurement_noise,
         patience=occlusion + 12,
     )
+    after_the_last = np.isnan(track.measured[::-1, 0]).cumprod()[::-1] > 0
+    track.filtered[after_the_last] = np.nan  # coasting out of the picture would squash the plots
     truth, name = clip.track, "true"
     if truth is None:
         truth, name = follow(person.silhouettes(clip)).measured, "undisturbed"
-    tracks = {"measured": track.measured, "filtered": track.filtered, name: truth}
+    tracks = {"filtered": track.filtered, "measured": track.measured, name: truth}
     seen = ~np.isnan(track.measured + truth).any(axis=1)
     errors = ", ".join(
         f"{each} {_error(tracks[each][seen], truth[seen]):.1f}" for each in ("measured", "filtered")
