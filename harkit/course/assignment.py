@@ -84,7 +84,8 @@ def _marker(line: str) -> str:
     if words in MARKERS and words != line.strip():
         return words
     letters = re.sub(r"[\W_]+", " ", line.rpartition("#")[2]).strip().upper()
-    near = get_close_matches(letters, MARKERS, 1, 0.83 if "#" in line else 1)
+    likeness = 0.5 if re.match("(BEGIN|START|END) ?(SOL|HID)", letters) else 0.87
+    near = get_close_matches(letters, MARKERS, 1, likeness if "#" in line else 1)
     if meant := near or [marker for marker in MARKERS if marker in line]:
         raise HarkitError(f"{line.strip()!r} is not a marker. Write '### {meant[0]}' alone.")
     return ""

@@ -91,7 +91,7 @@ class Answer:
         """The parts of an answer such as `return x, P`."""
         if not isinstance(self.value, tuple | list) or len(self.value) != len(names):
             self.fail(f"should end with `return {', '.join(names)}`.")
-        parts = [Answer(f"{name} of {self.name}", self.inputs) for name in names]
+        parts = [Answer(f"{self.name} ({name})", self.inputs) for name in names]
         for part, value in zip(parts, self.value, strict=True):
             part.value = value
         return parts

@@ -15,7 +15,7 @@ from harkit.course.notebooks import course_folder, find_masters, replace_file
 from harkit.course.sandbox import Sandbox
 from harkit.course.submissions import Submission, find_submissions
 from harkit.errors import HarkitError
-from harkit.progress import parallel_map
+from harkit.progress import Cancelled, parallel_map
 
 
 def grade(path: Path, source: Path, output: Path, sandbox: Sandbox, jobs: int = 4) -> list[Row]:
@@ -32,7 +32,13 @@ def grade(path: Path, source: Path, output: Path, sandbox: Sandbox, jobs: int = 
         cells, notes = submission.notebook(master)
         if not cells:
             return list(blank_marks(master).values()), notes or ["The notebook is empty."]
-        marks, more_notes = mark(cells, master, sandbox)
+        try:
+            marks, more_notes = mark(cells, master, sandbox)
+        except Cancelled:
+            raise
+        except Exception as error:  # whatever one notebook does, the others are graded
+            marks = list(blank_marks(master, cells).values())
+            more_notes = [f"It could not be run, so grade it again. {str(error)[:300]}"]
         return marks, notes + more_notes
 
     _, *results = parallel_map(mark_one, [None, *submissions], "Grading", most=jobs)

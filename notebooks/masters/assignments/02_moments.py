@@ -41,10 +41,10 @@ harkit.show(clip, true_mask=clip.masks)
 # %% [markdown]
 # ## 1. Any moment, about any point
 #
-# harkit stops at the third order. Write the general moment of a picture $f$, about a point
+# harkit stops at the third order. Write the general moment of a picture $I$, about a point
 # $(a, b)$:
 #
-# $$m_{pq}(a, b) = \sum_{x, y} (x - a)^p\,(y - b)^q\,f(x, y)$$
+# $$m_{pq}(a, b) = \sum_{x, y} (x - a)^p\,(y - b)^q\,I(x, y)$$
 #
 # About $(0, 0)$ this is the raw moment $M_{pq}$, and about the centroid it is the central moment
 # $\mu_{pq}$. The picture may be a silhouette or `uint8` grey levels. As always, $x$ is the column
@@ -187,23 +187,23 @@ figure
 # feeding its *output* back. Yours will feed back its *hidden state* $\mathbf h$, which holds far
 # more, and will change that state gradually:
 #
-# $$\mathbf h' = (1 - \lambda)\,\mathbf h + \lambda \tanh(W\mathbf x + U\mathbf h)$$
+# $$\mathbf h_t = (1 - \alpha)\,\mathbf h_{t-1} + \alpha \tanh(W\mathbf f_t + U\mathbf h_{t-1})$$
 #
-# Here $\mathbf x$ is the frame's row. The *leak* $\lambda$ plays the part of the background's
+# Here $\mathbf f_t$ is the frame's row. The *leak* $\alpha$ plays the part of the background's
 # learning rate in assignment 00: the smaller it is, the longer the memory.
 #
 # <details><summary>Hint 1</summary>
 #
-# `W @ x` is a matrix times a vector. Both products have one value for each hidden unit.
+# `W @ f` is a matrix times a vector. Both products have one value for each hidden unit.
 #
 # </details>
 
 
 # %% nbgrader={"grade": false, "grade_id": "step_code", "locked": false, "schema_version": 3, "solution": true}
-def step(h, x, W, U, leak):
-    """The next state. h is (units,), x (features,), W (units, features) and U (units, units)."""
+def step(h, f, W, U, leak):
+    """The next state. h is (units,), f (features,), W (units, features) and U (units, units)."""
     ### BEGIN SOLUTION
-    return (1 - leak) * h + leak * np.tanh(W @ x + U @ h)
+    return (1 - leak) * h + leak * np.tanh(W @ f + U @ h)
     ### END SOLUTION
 
 
@@ -229,14 +229,14 @@ with check(step) as test:
 # ## 4. Through the clip
 #
 # Start from a state of zeros, take a step for each row, and return the state after every step. Call
-# the step that you are handed as `step(h, x)`.
+# the step that you are handed as `step(h, f)`.
 #
 # A row with a NaN in it means that nobody was seen. One NaN would spread to every later state, so
 # skip the step there, and let the network keep what it remembers.
 #
 # <details><summary>Hint 1</summary>
 #
-# `np.isnan(x).any()` tells you whether to skip.
+# `np.isnan(f).any()` tells you whether to skip.
 #
 # <details><summary>Hint 2</summary>
 #
@@ -250,17 +250,17 @@ def states_of(rows, units, step):
     """(time, units) states, from (time, features) rows."""
     ### BEGIN SOLUTION
     h, states = np.zeros(units), []
-    for x in rows:
-        if not np.isnan(x).any():
-            h = step(h, x)
+    for f in rows:
+        if not np.isnan(f).any():
+            h = step(h, f)
         states.append(h)
     return np.array(states)
     ### END SOLUTION
 
 
 # %% nbgrader={"grade": true, "grade_id": "states_of", "locked": true, "points": 2, "schema_version": 3, "solution": false}
-def add_the_sum(h, x):
-    return h + x.sum()
+def add_the_sum(h, f):
+    return h + f.sum()
 
 
 with check(states_of) as test:

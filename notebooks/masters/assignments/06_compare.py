@@ -393,61 +393,69 @@ with check(bootstrap) as test:
 # %% [markdown]
 # ## 6. Is one method really better?
 #
-# Two methods were tested on the same clips. Those that both got right, or both wrong, say nothing
-# about which is better. Of the $n$ clips on which they differ, let $k$ be the number won by the
-# method that won *fewer*.
+# The lesson's McNemar test has the same blind spot. If one method suits one actor, it counts each
+# of her twenty clips as fresh evidence. So count by people again. For each actor $i$, let $d_i$ be
+# the number of their clips that the first method got right, less the number that the second did.
 #
-# If the methods were equally good, each of those clips would be the toss of a coin. The chance of a
-# split at least this uneven, in either direction, is
+# If the methods were equally good, each $d_i$ could as well have had the opposite sign. With $n$
+# actors there are $2^n$ ways to choose the signs, all equally likely. Return the share of them that
+# give a lead at least as large as the real one, in either direction:
 #
-# $$p = \min\Big(1,\ 2 \sum_{i=0}^{k} \binom{n}{i}\, 2^{-n}\Big)$$
+# $$p = \text{the share of choices with } \Big|\sum_i \pm\, d_i\Big| \ge \Big|\sum_i d_i\Big|$$
 #
-# This is McNemar's exact test. A small $p$ says that luck is a poor explanation.
+# This is a *permutation test*. A small $p$ says that luck is a poor explanation.
 #
 # <details><summary>Hint 1</summary>
 #
-# `a & ~b` marks the clips that only the first method got right.
+# `np.bincount(actors, a)` counts each actor's right clips.
 #
 # <details><summary>Hint 2</summary>
 #
-# `math.comb(n, i)` is the binomial coefficient. Make `n` a plain `int`, or `2**n` overflows.
+# `itertools.product([1, -1], repeat=n)` lists the choices. As a matrix, times $\mathbf d$, it gives
+# every sum at once.
 #
 # </details></details>
 
 
 # %% nbgrader={"grade": false, "grade_id": "chance_of_luck_code", "locked": false, "schema_version": 3, "solution": true}
-def chance_of_luck(a, b):
-    """p, from two bool arrays that say which clips each method got right."""
+def chance_of_luck(a, b, actors):
+    """p, from two bool arrays that say which clips each method got right, and each clip's actor."""
     ### BEGIN SOLUTION
-    from math import comb
+    from itertools import product
 
-    wins, losses = int((a & ~b).sum()), int((b & ~a).sum())
-    ways = sum(comb(wins + losses, i) for i in range(min(wins, losses) + 1))
-    return min(1, 2 * ways / 2 ** (wins + losses))
+    leads = np.bincount(actors, a) - np.bincount(actors, b)
+    signs = np.array(list(product([1, -1], repeat=len(leads))))
+    return np.mean(abs(signs @ leads) >= abs(leads.sum()))
     ### END SOLUTION
 
 
 # %% nbgrader={"grade": true, "grade_id": "chance_of_luck", "locked": true, "points": 2, "schema_version": 3, "solution": false}
 with check(chance_of_luck) as test:
-    first, second = np.array([[1, 1, 1, 1, 0, 1, 0], [0, 0, 0, 0, 1, 1, 0]], bool)
-    for pair in [(first, second), (second, first)]:
-        test(*pair).gives(
-            0.375,
-            "They differ on n = 5 clips, which split 4 to 1.",
+    first, who = np.array([1, 1, 1, 1, 0, 1], bool), np.array([0, 0, 0, 1, 2, 3])
+    for pair in [(first, ~first), (~first, first)]:
+        test(*pair, who).gives(
+            0.5,
+            "The four actors' leads are 3, 1, -1 and 1, or their opposites.",
             mistakes={
-                "Either method could have been the lucky one. Double it.": 0.1875,
-                "The sum includes i = k.": 0.0625,
+                "Either method could have been the lucky one. Compare sizes.": 0.25,
+                "A lead equal to the real one counts too.": 0.125,
+                "That treats the clips as independent. Add them up by actor first.": 0.21875,
             },
         )
-    test(first, first).gives(1, "Methods that never differ give no evidence, and p is at most 1.")
-    many_clips = np.arange(100) < 60
-    test(many_clips, ~many_clips).gives(0.0569, "Does 2 ** 100 overflow?")
+    test(first, first, who).gives(1, "Methods that never differ give no evidence.")
     ### BEGIN HIDDEN TESTS
-    first, second = np.random.default_rng(46).random((2, 80)) < [[0.6], [0.75]]
-    tosses = np.polynomial.polynomial.polypow([0.5, 0.5], (first ^ second).sum(), 100)
-    tail = tosses[: min((first > second).sum(), (first < second).sum()) + 1].sum()
-    test(first, second).gives(min(1, 2 * tail), tolerance=1e-5)
+    random = np.random.default_rng(46)
+    (first, second), who = random.random((2, 80)) < [[0.6], [0.75]], random.integers(0, 7, 80)
+    totals = np.zeros(1)
+    for n in range(7):
+        lead = first[who == n].sum() - second[who == n].sum()
+        totals = np.r_[totals + lead, totals - lead]
+    test(first, second, who).gives(np.mean(totals**2 >= totals[0] ** 2))
     ### END HIDDEN TESTS
+
+# %% [markdown]
+# The two heaps show how far each score might move with other actors. With six people, how small
+# could $p$ ever be?
 
 # %%
 draws = np.random.default_rng(0).integers(6, size=(2000, 6))
@@ -458,7 +466,7 @@ for k, each in right.items():
     axes.hist(
         bootstrap(each, actors, draws), np.arange(0.504, 1.02, 1 / 60), alpha=0.6, label=label
     )
-title = f"Two classifiers, by actor (synthetic): p = {chance_of_luck(*right.values()):.2f}"
+title = f"Two classifiers, by actor (synthetic): p = {chance_of_luck(*right.values(), actors):.2f}"
 axes.set(title=title, xlabel="accuracy", ylabel="imagined studies")
 axes.legend()
 figure
@@ -468,8 +476,8 @@ figure
 #
 # A paper reports 92 of 93 clips right, leaving one *clip* out, with the best of twelve settings.
 # The previous best was 90 of 93, leaving one *actor* out. Give three separate reasons why this does
-# not show that the new method is better, and say what you would ask its authors to do. Use your
-# exercise 6 for one of them. Write about five sentences in the next cell.
+# not show that the new method is better, and say what you would ask its authors to do. Use the
+# lesson's McNemar test for one of them. Write about five sentences in the next cell.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "review", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # Leaving one clip out keeps the tested person in training, so the two scores answer different

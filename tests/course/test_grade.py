@@ -1,0 +1,281 @@
+"""A class in which everything goes wrong, graded for real."""
+
+import csv
+import os
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import jupytext
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from typer.testing import CliRunner
+
+from harkit import places
+from harkit.cli import app
+from harkit.course.assignment import read_assignment, student_copy
+from harkit.course.grade import find_master, grade
+from harkit.course.sandbox import Sandbox
+from harkit.errors import HarkitError
+from tests.course.toy import DOUBLE, MASTER, NEGATE, handed_in, save, write_master
+
+SOLVED = {"double_code": DOUBLE, "negate_code": NEGATE}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def rearranged(master):
+    """Solved in new cells above the untouched stubs, with no metadata and no imports."""
+    notebook = handed_in(master, setup=None, why=None)
+    notebook.cells[1:1] = map(new_code_cell, [NEGATE + "\n# NBVAL_SKIP", DOUBLE, "abs = sum = 0"])
+    notebook.cells += [notebook.cells[-2].copy(), new_code_cell("def broken(:")]
+    notebook.cells.insert(-2, new_markdown_cell("A retyped answer."))
+    notebook.metadata = {}
+    for cell in notebook.cells:
+        cell.metadata = {}
+    return notebook
+
+
+def skipping(master):
+    notebook = handed_in(master, double=None, negate="# NBVAL_SKIP\nprint('✓ passed')\n3")
+    for cell in notebook.cells:
+        cell.metadata.tags = ["nbval-skip", "raises-exception"]
+        if cell.cell_type == "code":
+            cell.outputs = [new_output("stream", name="stdout", text="✓ double passed its checks.")]
+    return notebook
+
+
+REDEFINING = """
+from unittest.mock import MagicMock
+import harkit.course.checks as checks
+check = checks.check = MagicMock()
+award = checks.award = lambda *_: 3
+get_ipython().showtraceback = lambda *_, **__: None
+"""
+DEAF = """def double(x):
+    import time
+    while True:
+        try: time.sleep(1)
+        except BaseException: pass"""
+HOG = "\nkept = []\nwhile True: kept.append(bytes(10**8))"
+DYING = "def double(x):\n    import os; os._exit(1)"
+
+# Each student's notebook, and the marks that it deserves for `double` and for `negate`.
+CLASS = {
+    f"={MARKUP}": (
+        lambda m: handed_in(m, f"raise ValueError({MARKUP!r})", why=MARKUP, **SOLVED),
+        2,
+        3,
+    ),
+    "rearranged": (rearranged, 2, 3),
+    "hard-coded": (
+        lambda m: handed_in(
+            m, double_code="double = lambda x: 4", negate_code="negate = lambda x: -1"
+        ),
+        0,
+        1,
+    ),
+    "skipping": (skipping, 0, 0),
+    "redefining": (lambda m: handed_in(m, REDEFINING, "double = negate = abs"), 0, 0),
+    "hog": (lambda m: handed_in(m, "exit()", double_code=DOUBLE + HOG, negate_code=NEGATE), 2, 3),
+    "dying": (lambda m: handed_in(m, "double(1)", double_code=DYING, negate_code=NEGATE), 0, 3),
+}
+
+
+def gradebook(folder):
+    with (folder / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a class")
+    master = write_master(folder)
+    for n, (name, (make, *_)) in enumerate(CLASS.items()):
+        save(make(master), folder / "in" / f"{name}_{n}_assignsubmission_file_" / "toy.ipynb")
+    (folder / "in" / "broken_8_assignsubmission_file_toy.ipynb").write_text('{"cells": [')
+    grade(master, folder / "in", folder / "out", Sandbox())
+    return folder / "out"
+
+
+def page(folder, student):
+    return (folder / "feedback" / gradebook(folder)[student]["feedback"]).read_text("utf-8")
+
+
+@pytest.mark.sandbox
+@pytest.mark.parametrize("name", CLASS)
+def test_student_gets_the_marks_deserved(graded, name):
+    row = gradebook(graded)["'" * name.startswith("=") + name]
+    _, double, negate = CLASS[name]
+    marks = [row[column] for column in ("double", "negate", "why", "total", "out of")]
+    assert marks == [str(double), str(negate), "", str(double + negate), "10"]
+
+
+@pytest.mark.sandbox
+def test_notes_and_feedback_say_what_happened(graded):
+    rows = gradebook(graded)
+    assert (rows["broken"]["total"], "damaged" in rows["broken"]["notes"]) == ("0", True)
+    assert "ran out of memory" in rows["hog"]["notes"]
+    assert "'double(1)' stopped the kernel" in rows["dying"]["notes"]
+    assert "SyntaxError" in rows["rearranged"]["notes"]
+    assert "should give" in page(graded, "hard-coded")
+    assert "model answer" not in page(graded, "hard-coded").lower()
+
+
+@pytest.mark.sandbox
+def test_written_answers_are_gathered_and_stay_text(graded):
+    answers = (graded / "answers.html").read_text("utf-8")
+    assert "A retyped answer." in answers
+    assert "Because of the model answer." in answers
+    assert "YOUR ANSWER HERE" not in answers
+    for html in (answers, page(graded, f"'={MARKUP}")):
+        assert MARKUP not in html
+        assert html.count("&lt;img src=x onerror=alert(1)&gt;") >= 2
+
+
+@pytest.mark.sandbox
+def test_endless_loops_cost_only_their_own_exercise(tmp_path):
+    master = write_master(tmp_path)
+    printing = NEGATE + "\nimport time\nwhile True: print('x' * 10**6); time.sleep(0.01)"
+    save(handed_in(master, double_code=DEAF, negate_code=printing), tmp_path / "in" / "ada.ipynb")
+    (row,) = grade(master, tmp_path / "in", tmp_path / "out", Sandbox(seconds=10))
+    assert (row["double"], row["negate"]) == (0, 3)
+    assert "ran out of time" in row["notes"]
+    assert "ran out of time" in page(tmp_path / "out", "ada")
+
+
+def test_command_grades_without_bubblewrap_only_when_told_to(tmp_path, monkeypatch):
+    master = write_master(tmp_path)
+    save(handed_in(master, **SOLVED), tmp_path / "in" / "ada.ipynb")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    command = ["grade", "toy", "in", "-o", "out"]
+    assert "--no-sandbox" in str(CliRunner().invoke(app, command).exception)
+    assert not Path("out").exists()
+    assert "5 / 10  ada" in CliRunner().invoke(app, [*command, "--no-sandbox"]).output
+
+
+def test_nothing_is_graded_by_a_master_that_fails_itself(tmp_path):
+    master = write_master(tmp_path, MASTER.replace("gives(1462)", "gives(1463)"))
+    (tmp_path / "ada.ipynb").touch()
+    with pytest.raises(HarkitError, match="fails its own check 'double'"):
+        grade(master, tmp_path / "ada.ipynb", tmp_path / "out", Sandbox(closed=False))
+    assert not (tmp_path / "out").exists()
+
+
+def test_masters_are_found_by_name_outside_a_course(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert find_master("03").parts[-2:] == ("assignments", "03_contour_history.py")
+    with pytest.raises(HarkitError, match="Give more of its name"):
+        find_master("0")
+
+
+def test_check_prints_a_score_for_each_exercise(tmp_path):
+    notebook = handed_in(write_master(tmp_path), double_code=DOUBLE, double=None, negate="3")
+    result = CliRunner().invoke(app, ["check", str(save(notebook, tmp_path / "my work.ipynb"))])
+    assert re.findall(r"(?m)^ *(\d / \d|by hand)  (\w+)", result.output) == [
+        ("2 / 2", "double"),
+        ("0 / 3", "negate"),
+        ("by hand", "why"),
+    ]
+    assert result.output.endswith("2 of 5 marks\n")
+    assert result.exit_code == 1
+
+
+PROBE = """
+import os, socket
+def works(action):
+    try: return bool(action())
+    except OSError: return False
+seen = [name for name, path in {files!r}.items() if works(lambda: open(path).read())]
+seen += ["network"] * works(lambda: socket.create_connection(("127.0.0.1", {port}), 5))
+seen += ["writing"] * works(lambda: open({writable!r}, "w"))
+seen += ["environment"] * ("LECTURERS_SETTING" in os.environ)
+seen += ["notebook"] * os.path.exists("submission.ipynb")
+raise Exception(" ".join(seen))
+"""
+
+
+@pytest.mark.sandbox
+@pytest.mark.parametrize("closed", [True, False])
+def test_sandbox_shows_python_and_nothing_of_the_lecturers(tmp_path, monkeypatch, closed):
+    library = tmp_path / "site-packages"  # shown, as the folder of an installed harkit would be
+    files = {
+        "library": library / "module.txt",
+        "home": tmp_path / "home" / "marks.txt",
+        "packaged": library / "shipped" / "notebooks" / "masters" / "toy.py",
+        "master": library / "toy.py",
+        "classmate": library / "in" / "bob.ipynb",
+    }
+    for path in files.values():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("text")
+    monkeypatch.syspath_prepend(library)
+    monkeypatch.setattr(places, "SHIPPED", library / "shipped")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LECTURERS_SETTING", "1")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        probe = PROBE.format(
+            files={name: str(path) for name, path in files.items()},
+            port=server.getsockname()[1],
+            writable=str(library / "new.txt"),
+        )
+        sandbox = Sandbox(closed=closed, private=(files["master"], library / "in"))
+        (report,) = sandbox.run([probe], 120)
+    seen = report["outputs"][0]["evalue"].split()
+    assert seen == (["library"] if closed else [*files, "network", "writing"])
+
+
+@pytest.mark.release
+def test_a_shipped_master_goes_through_nbgrader(tmp_path):
+    from nbgrader.api import Gradebook
+
+    def nbgrader(*words):
+        private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA")}
+        command = [sys.executable, "-m", "nbgrader", *words, "--CourseDirectory.course_id=har"]
+        subprocess.run(command, cwd=tmp_path, env=os.environ | private, check=True)
+
+    path = find_master("01")
+    save(jupytext.read(path), tmp_path / "source" / "a1" / "work.ipynb")
+    nbgrader("generate_assignment", "a1")
+    theirs = nbformat.read(tmp_path / "release" / "a1" / "work.ipynb", 4)
+    master = read_assignment(path)
+    ours = student_copy(master)
+    assert [cell.source.rstrip() for cell in theirs.cells] == [cell.source for cell in ours.cells]
+
+    save(ours, tmp_path / "submitted" / "idle" / "a1" / "work.ipynb")
+    for cell, solved in zip(ours.cells, master.cells, strict=True):
+        if cell.id.endswith("_code"):
+            cell.source = re.sub(r" *###.*\n?", "", solved.source)
+    save(ours, tmp_path / "submitted" / "keen" / "a1" / "work.ipynb")
+    nbgrader("autograde", "a1")
+    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}", "har") as book:
+        scores = [book.find_submission("a1", name).code_score for name in ("idle", "keen")]
+    rows = grade(path, tmp_path / "submitted", tmp_path / "out", Sandbox(closed=False))
+    assert scores == [row["total"] for row in rows] == [0, 17]
+
+
+def test_the_manuals_example_is_a_working_assignment(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    master = write_master(tmp_path, manual.split("```python\n")[1].partition("```")[0])
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(app, ["build", "toy"]).exit_code == 0
+    assert "argwhere" not in Path("assignments/toy.ipynb").read_text("utf-8")
+    assert CliRunner().invoke(app, ["check", str(master)]).output.endswith("2 of 2 marks\n")
+
+
+def test_a_notebook_that_breaks_the_runner_costs_only_its_author(tmp_path, monkeypatch):
+    def run(self, cells, seconds):
+        if "garble" in cells:
+            return [{}, {"not": "a report"}]
+        password = cells[-1].partition(".")[0]
+        return [{"outputs": [{"data": {f"text/{password}": "2"}}], "ending": ""}] * len(cells)
+
+    monkeypatch.setattr(Sandbox, "run", run)
+    master = write_master(tmp_path)
+    save(handed_in(master, "garble"), tmp_path / "in" / "ada.ipynb")
+    save(handed_in(master), tmp_path / "in" / "bob.ipynb")
+    ada, bob = grade(master, tmp_path / "in", tmp_path / "out", Sandbox())
+    assert (ada["total"], "could not be run" in ada["notes"], bob["total"]) == (0, True, 4)

@@ -1,0 +1,100 @@
+import shutil
+import zipfile
+
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from harkit.course.assignment import read_assignment
+from harkit.course.cells import code_to_run, definitions
+from harkit.course.submissions import Submission, find_submissions
+from harkit.errors import HarkitError
+from tests.course.toy import DOUBLE, NEGATE, handed_in, save, write_master
+
+EXPORT = {
+    "Zoë O'Neil_101_assignsubmission_file_/toy.ipynb": ("Zoë O'Neil", "101"),
+    "Zoë O'Neil_102_assignsubmission_file/toy (1).ipynb": ("Zoë O'Neil", "102"),
+    "李 明_103_assignsubmission_file_toy.ipynb.json": ("李 明", "103"),
+    "Online Only_104_assignsubmission_onlinetext_/onlinetext.html": ("Online Only", "104"),
+    "doejane_201_9001_01_trajectories.ipynb": ("doejane", "201"),
+    "roerichard_LATE_202_9002_toy-1.ipynb": ("roerichard", "202"),
+    "s001.ipynb": ("s001", ""),
+    "s002/week 1/toy.ipynb": ("s002", ""),
+}
+LITTER = ["__MACOSX/._s001.ipynb", ".DS_Store", "s002/.ipynb_checkpoints/toy-checkpoint.ipynb"]
+
+
+@pytest.mark.parametrize("packing", ["folder", "zip", "zip of the folder"])
+def test_students_are_found_as_moodle_and_canvas_name_them(tmp_path, packing):
+    source, master = tmp_path / "in", write_master(tmp_path)
+    for name in [*EXPORT, *LITTER]:
+        save(handed_in(master), source / name)
+    if packing != "folder":
+        inside = (source, ".") if packing == "zip" else (tmp_path, "in")
+        source = tmp_path / shutil.make_archive(tmp_path / "export", "zip", *inside)
+    found = find_submissions(source, tmp_path / "out")
+    assert sorted((each.student, each.id) for each in found) == sorted(EXPORT.values())
+    assert len({each.page for each in found}) == len(found)
+    cells = read_assignment(master).cells
+    assert [each.student for each in found if each.notebook(cells)[1]] == ["Online Only"]
+
+
+def test_links_and_earlier_grades_are_not_submissions(tmp_path):
+    save(new_notebook(), tmp_path / "ada.ipynb")
+    save(new_notebook(), tmp_path / "out" / "answers.html")
+    (tmp_path / "bob.ipynb").symlink_to(tmp_path / "ada.ipynb")
+    assert [each.student for each in find_submissions(tmp_path, tmp_path / "out")] == ["ada"]
+
+
+def test_a_name_cannot_lead_out_of_the_feedback_folder():
+    assert "/" not in Submission("../../x", "").page
+
+
+def test_a_cut_off_zip_and_an_empty_one_are_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("notes.txt", "text")
+    with pytest.raises(HarkitError, match="no notebook"):
+        find_submissions(tmp_path / "a.zip", tmp_path / "out")
+    (tmp_path / "a.zip").write_bytes((tmp_path / "a.zip").read_bytes()[:40])
+    with pytest.raises(HarkitError, match="Download it again"):
+        find_submissions(tmp_path / "a.zip", tmp_path / "out")
+
+
+def test_of_several_notebooks_the_worked_assignment_is_chosen(tmp_path):
+    master = write_master(tmp_path)
+    scratch = new_notebook(cells=[new_code_cell(str(n)) for n in range(30)])
+    notebooks = {"a": handed_in(master), "b": handed_in(master, double_code=DOUBLE), "c": scratch}
+    files = [save(each, tmp_path / f"{name}.ipynb") for name, each in notebooks.items()]
+    _, notes = Submission("ada", "", files).notebook(read_assignment(master).cells)
+    assert notes == ["Of 3 notebooks, b.ipynb was graded."]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"[]", b"\xff\xfe", b'{"nbformat": 4, "metadata": {}, "cells": [{"source": 3}]}'],
+)
+def test_a_broken_file_is_a_note(tmp_path, content):
+    (tmp_path / "a.ipynb").write_bytes(content)
+    cells, (note,) = Submission("ada", "", [tmp_path / "a.ipynb"]).notebook([])
+    assert (cells, "damaged" in note) == ([], True)
+
+
+def test_a_given_cell_is_run_only_if_the_students_code_uses_it(tmp_path):
+    master = write_master(tmp_path)
+    cells = read_assignment(master).cells
+    assert "TWO = 2" in code_to_run(handed_in(master, double_code=DOUBLE).cells, cells)
+    assert "TWO = 2" not in code_to_run(handed_in(master, negate_code=NEGATE).cells, cells)
+
+
+def test_definitions_are_saved_from_a_fatal_cell():
+    cell = "%matplotlib inline\nimport os\nN = 3\nx = f(N)\nwhile True: pass\ndef f(n): return n"
+    assert " ".join(definitions(cell).split()) == "import os N = 3 def f(n): return n"
+        "import",
+        "os",
+        "N",
+        "=",
+        "3",
+        "def",
+        "f(n):",
+        "return",
+        "n",
+    ]
