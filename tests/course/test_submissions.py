@@ -88,13 +88,3 @@ def test_a_given_cell_is_run_only_if_the_students_code_uses_it(tmp_path):
 def test_definitions_are_saved_from_a_fatal_cell():
     cell = "%matplotlib inline\nimport os\nN = 3\nx = f(N)\nwhile True: pass\ndef f(n): return n"
     assert " ".join(definitions(cell).split()) == "import os N = 3 def f(n): return n"
-        "import",
-        "os",
-        "N",
-        "=",
-        "3",
-        "def",
-        "f(n):",
-        "return",
-        "n",
-    ]

@@ -302,8 +302,8 @@ with check(follow) as test:
 
 # %% [markdown]
 # Without a gate, every pigeon should drag the track away for several frames. With one, the track
-# should hardly notice them. Then try a very small `q` with the gate: the written question is about
-# what happens to $y$.
+# should hardly notice them. Then try `q=0.01` with the gate: the written question is about what
+# happens to $y$.
 
 # %%
 from functools import partial

@@ -335,8 +335,8 @@ with check(readout) as test:
 
 # %% [markdown]
 # Now put it all together: train on three actors, and test every frame of two others. The second
-# network is the same but for its memory, which is switched off. The one with a memory should pull
-# ahead once it has seen a few frames.
+# network is the same but for its memory, which is switched off. The one with a memory starts with
+# an empty state, so it begins behind. After a few frames it should be the steadier of the two.
 
 # %%
 from functools import partial

@@ -394,7 +394,7 @@ with check(errors_by_action) as test:
 
 # %% [markdown]
 # Train on four actors, and test on a fifth. In each row of the table, the darkest square is the
-# answer, so a dark diagonal is success.
+# answer, so a dark diagonal is success. Is any action mistaken for a similar one?
 
 # %%
 from functools import partial

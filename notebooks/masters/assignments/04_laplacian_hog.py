@@ -422,7 +422,7 @@ middle = random.normal(0, 0.6, (30, 2))
 ring = 2 * np.c_[np.cos(turns), np.sin(turns)] + random.normal(0, 0.35, (30, 2))
 grid = np.mgrid[-3:3:80j, -3:3:80j]
 figure, three = subplots(1, 3)
-for axes, width in zip(three, [0.15, 1.5, 100], strict=True):
+for axes, width in zip(three, [0.15, 0.5, 1.5], strict=True):
 
     def gaussian(rows, landmarks, width=width):
         return np.exp(-cdist(rows, landmarks, "sqeuclidean") / (2 * width**2))

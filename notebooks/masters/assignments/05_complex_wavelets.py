@@ -213,7 +213,8 @@ with check(level) as test:
 # Look for the rail along the wall in one band, and the door's uprights in another.
 
 # %%
-pictures(dict(zip(["LL", "LH", "HL", "HH"], level(grey, split), strict=True)))
+LL, LH, HL, HH = level(grey, split)
+pictures({"LL": LL.clip(0, 255).astype(np.uint8), "LH": LH, "HL": HL, "HH": HH})
 
 # %% [markdown]
 # ## 4. Energy at each scale
@@ -336,7 +337,7 @@ with check(respond) as test:
 # %%
 def ripple(wavelength):
     """A complex wave under a bell-shaped window. It gives no response to a flat signal."""
-    n = np.arange(2 * wavelength + 1)
+    n = np.arange(4 * wavelength + 1)
     wave = np.hanning(len(n)) * np.exp(2j * np.pi * n / wavelength)
     return wave - wave.mean()
 
@@ -408,22 +409,23 @@ with check(shift_between) as test:
 # %%
 from functools import partial
 
-moving = clip.grey[:, ::4] - np.median(clip.grey[:, ::4], axis=0)
+in_view = clip.cut(1, 4)
+moving = in_view.grey[:, ::4] - np.median(in_view.grey[:, ::4], axis=0)
 figure, axes = subplots()
-axes.plot((clip.track[3:, 0] - clip.track[:-3, 0]), color="grey", label="true centroid")
+axes.plot(in_view.track[4:, 0] - in_view.track[:-4, 0], color="grey", label="true centroid")
 for wavelength in (8, 32):
     filtered = partial(respond, wavelet=ripple(wavelength))
-    pairs = zip(moving[:-3], moving[3:], strict=True)
+    pairs = zip(moving[:-4], moving[4:], strict=True)
     shifts = [shift_between(*pair, wavelength, filtered) for pair in pairs]
     axes.plot(shifts, label=f"wavelength {wavelength}")
-axes.set(title="A walk (synthetic)", xlabel="frame", ylabel="shift in three frames (pixels)")
+axes.set(title="A walk (synthetic)", xlabel="frame", ylabel="shift in four frames (pixels)")
 axes.legend()
 figure
 
 # %% [markdown]
 # ## 7. In your own words
 #
-# The short wavelength gets the walker's speed badly wrong, and often the direction too. Explain
+# The short wavelength gets the walker's speed badly wrong, and at times the direction too. Explain
 # why, and state the largest shift that a wavelength $\lambda$ can measure. What do short
 # wavelengths do better? Say how the levels of a wavelet pyramid could give you the best of both.
 # Write about five sentences in the next cell.
@@ -431,7 +433,7 @@ figure
 # %% [markdown] nbgrader={"grade": true, "grade_id": "phase_wrap", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # A phase is known only up to a whole turn, so shifts that differ by $\lambda$ look the same, and
 # only those within $\lambda / 2$ either way are measured rightly. The walker moves more than 4
-# pixels in three frames, so at $\lambda = 8$ the angle wraps round, like a wagon wheel in a film. A
+# pixels in four frames, so at $\lambda = 8$ the angle wraps round, like a wagon wheel in a film. A
 # short wavelength turns further for each pixel, so it is more precise, and it covers less of the
 # picture, so it can tell a limb from the body. Measure at the coarsest level first. Then undo that
 # shift, and measure what is left at each finer level.
