@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from harkit.arrays import Frame
+from harkit.arrays import Array, Frame
 from harkit.clips.clip import Clip
 from harkit.clips.footage import FPS, Edited
 from harkit.errors import HarkitError, choose
@@ -26,14 +26,14 @@ class Degraded(Edited):
             yield self.spoil(frame, time)
 
     @abstractmethod
-    def spoil(self, frame: Frame, time: int) -> Frame: ...
+    def spoil(self, frame: Frame, time: int) -> Array: ...
 
 
 @dataclass(frozen=True)
 class Noisy(Degraded):
     """Gaussian noise, up to 30 grey levels"""
 
-    def spoil(self, frame: Frame, time: int) -> Frame:
+    def spoil(self, frame: Frame, time: int) -> Array:
         noise = np.random.default_rng([self.seed, time]).standard_normal(frame.shape, np.float32)
         return cv2.addWeighted(frame, 1, noise, 30 * self.strength, 0, dtype=cv2.CV_8U)
 
@@ -42,7 +42,7 @@ class Noisy(Degraded):
 class Flipped(Degraded):
     """Left and right exchanged, in up to all of the clips"""
 
-    def spoil(self, frame: Frame, time: int) -> Frame:
+    def spoil(self, frame: Frame, time: int) -> Array:
         chosen = np.random.default_rng(self.seed).random() < self.strength
         return cv2.flip(frame, 1) if chosen else frame
 
@@ -51,7 +51,7 @@ class Flipped(Degraded):
 class Shrunk(Degraded):
     """Smaller pictures, down to a third of the width"""
 
-    def spoil(self, frame: Frame, time: int) -> Frame:
+    def spoil(self, frame: Frame, time: int) -> Array:
         size = [max(1, round(side / 3**self.strength)) for side in frame.shape[1::-1]]
         return cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
 
@@ -60,7 +60,7 @@ class Shrunk(Degraded):
 class Shaken(Degraded):
     """An unsteady hand, moving the picture by up to 4% of its height and 1 degree"""
 
-    def spoil(self, frame: Frame, time: int) -> Frame:
+    def spoil(self, frame: Frame, time: int) -> Array:
         random = np.random.default_rng(self.seed)
         hertz, phase = random.uniform(0.3, 3, (3, 4)), random.random((3, 4))
         x, y, turn = self.strength * np.sin(2 * np.pi * (hertz * time / FPS + phase)).mean(axis=1)
@@ -74,7 +74,7 @@ class Shaken(Degraded):
 class Occluded(Degraded):
     """A fence of five posts, hiding up to half of the picture"""
 
-    def spoil(self, frame: Frame, time: int) -> Frame:
+    def spoil(self, frame: Frame, time: int) -> Array:
         across = np.linspace(0, 5, frame.shape[1], endpoint=False)
         posts = (across + np.random.default_rng(self.seed).random()) % 1 < self.strength / 2
         fenced = frame.copy()

@@ -63,7 +63,8 @@ def per_class(shares: pd.DataFrame, title: str) -> Figure:
 def stress(table: pd.DataFrame, title: str) -> Figure:
     """Accuracy as the test clips get worse: a panel for each degradation."""
     kinds, names = table.degradation.unique(), table.method.unique()
-    figure, (row,) = subplots(1, len(kinds), sharey=True, squeeze=False)
+    size = (min(WIDTH, 3.5 + 2.5 * len(kinds)), 3.2)
+    figure, (row,) = subplots(1, len(kinds), size=size, sharey=True, squeeze=False)
     for axes, kind in zip(row, kinds, strict=True):
         for n, name in enumerate(names):
             line = table[(table.degradation == kind) & (table.method == name)]

@@ -37,8 +37,8 @@ def close_up(frames: Frames) -> CloseUp | None:
     smooth = [cv2.pyrDown(g) if step == 2 else cv2.GaussianBlur(g, (5, 5), 1) for g in grey]
     changed = changes(smooth, np.linalg.inv(enlarge) @ path @ enlarge)
     boxes, seen = motion_boxes(changed)
-    lasts = changed.any(axis=(1, 2)).sum() >= min(REACH, len(frames))  # a flicker is no action
-    if not (lasts and seen.any()):
+    busy = seen & [np.count_nonzero(mask) > LEAST_CHANGE / REACH for mask in changed]
+    if busy.sum() < min(REACH, len(frames)):  # a flicker is no action
         return None
     boxes, changed[~seen] = boxes * step, False
     views, size = _views(boxes)

@@ -50,7 +50,8 @@ def near_change(changed: Masks) -> Array:
 
 def in_colour(flow: Array) -> Frames:
     """Direction as hue, from red for rightwards through green for downwards; speed as depth."""
-    speed, degrees = cv2.cartToPolar(*cv2.split(_tall(flow)), angleInDegrees=True)
+    u, v = cv2.split(_tall(flow))
+    speed, degrees = cv2.cartToPolar(u, v, angleInDegrees=True)
     depth = np.minimum(speed / (np.percentile(speed, 99.5) + 1e-6), 1)
     colours = cv2.cvtColor(np.dstack([degrees, depth, 1 - depth / 8]), cv2.COLOR_HSV2RGB)
     return (255 * colours).astype(np.uint8).reshape(*flow.shape[:3], 3)
@@ -104,8 +105,9 @@ def follow(flow: Array, starts: Array) -> Array:
     position, visited = starts.astype(np.float32), []
     for _ in range(LENGTH):
         visited.append(np.clip(position.round(), 0, last).astype(int))
-        position[:, 1:] += flow[tuple(visited[-1].T)][:, ::-1]
-        position[:, 0] += 1
+        t, y, x = visited[-1].T
+        u, v = flow[t, y, x].T
+        position += np.column_stack([np.ones_like(u), v, u])  # on to the next frame
     return np.stack(visited, axis=1)
 
 

@@ -50,6 +50,7 @@ class ComparisonView(widgets.VBox):
         conditions = "<br>".join(map(escape, comparison.conditions))
         super().__init__(
             [
+                _style_sheet(),
                 self.tabs,
                 _text(f"<p><small>{conditions}</small></p>"),
                 _controls(self.file_name, self.save_button, self.saved),
@@ -118,7 +119,7 @@ class PairView(widgets.VBox):
             return
         lines = self._differing.iloc[self.page.value :][:CLIPS_A_PAGE]
         table = lines.rename(columns={"clip": "Clip", "label": "True action"})
-        self.lines.value = table.to_html(index=False, border=0)
+        self.lines.value = table.to_html(index=False, border=0, justify="left")
         if evidence := self.comparison[self.first.value].evidence:
             clips = [opening(evidence.clips[int(n)]) for n in lines.index]
             if self.player:
@@ -169,7 +170,10 @@ class Comparer(widgets.VBox):
 
     def __init__(self, clips: Iterable[Clip], methods: Iterable[Method | str] = ()) -> None:
         self.clips, ticked = Dataset.of(clips), list(methods)
-        self._offered = [*registry.METHODS, *(m for m in ticked if not isinstance(m, str))]
+        self._offered: list[Method | str] = [
+            *registry.METHODS,
+            *(m for m in ticked if not isinstance(m, str)),
+        ]
         for name in (m for m in ticked if isinstance(m, str)):
             registry.paper(name)  # an unknown name lists the known ones
         self.boxes = [
@@ -184,8 +188,7 @@ class Comparer(widgets.VBox):
         self.job = Job("Compare", self._compare)
         self.view: ComparisonView | None = None
         choices = _controls(widgets.Label("Methods"), *self.boxes, self.protocol)
-        # Its style sheet, which the rest of this widget shares, comes with it.
-        self._form = [choices, self.job, widgets.Box([ConfusionGrid()], layout={"display": "none"})]
+        self._form = [choices, self.job, _style_sheet()]
         super().__init__(self._form, _dom_classes=["hk-explorer", "hk-result"])
 
     def _compare(self) -> Comparison:
@@ -199,6 +202,11 @@ class Comparer(widgets.VBox):
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         return with_preview(self, None)
+
+
+def _style_sheet() -> widgets.Box:
+    """Only a widget with a script can bring styles, so a hidden one does it for the rest."""
+    return widgets.Box([ConfusionGrid()], layout={"display": "none"})
 
 
 def _controls(*controls: widgets.Widget) -> widgets.Box:
