@@ -1,6 +1,6 @@
 """A long 1080p recording at 60 fps, from file to label over time, beside bare decoding.
 
-python -m benchmarks.long_video [MINUTES] [METHOD]
+python -m benchmarks.long_video [MINUTES] [MEGABITS_A_SECOND]
 """
 
 import multiprocessing
@@ -21,12 +21,12 @@ from harkit.evaluation.prediction import predict, trained
 RATE, SIZE, SECONDS = 60, (1920, 1080), 2
 
 
-def film(path, minutes):
-    """Two seconds of a studio clip, encoded at a phone's 20 Mbit/s, and then repeated."""
+def film(path, minutes, megabits):
+    """Two seconds of a studio clip, with sensor noise, encoded once and then repeated."""
     frames, rng = harkit.load("studio")["actor9_jack"].frames, np.random.default_rng(0)
     grain = rng.integers(0, 12, (SIZE[1] + 64, SIZE[0] + 64, 3), np.uint8)
     with av.open(str(short := path.with_name("short.mp4")), "w") as container:
-        options = {"preset": "superfast", "b": "20M", "g": str(RATE)}
+        options = {"preset": "superfast", "b": f"{megabits}M", "g": str(RATE)}
         stream = container.add_stream("libx264", RATE, options, width=SIZE[0], height=SIZE[1])
         for n in range(SECONDS * RATE):
             picture = cv2.resize(frames[n * 25 // RATE % len(frames)], (1350, 1080))
@@ -61,20 +61,20 @@ def label(path, model):
     return seconds, answer.label, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def main(minutes=1.0, method="flow"):
+def main(minutes=1.0, megabits=20.0):  # a phone's rate; the lower it is, the quicker decoding is
     train = harkit.load("studio", actors=3).select(label=["jack", "walk", "wave2"])
     with cold(), tempfile.TemporaryDirectory() as folder:
-        model = trained(harkit.method(method), train)
-        path = film(Path(folder, "long.mp4"), minutes)
+        model = trained(harkit.method("flow"), train)
+        path = film(Path(folder, "long.mp4"), minutes, megabits)
         bare, frames = timed(lambda: decode(path))
         # In a process of its own, so that making the file does not count towards its memory.
         with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
             ours, answer, megabytes = process.submit(label, path, model).result()
     assert (frames, answer) == (round(minutes * 60) * RATE, "jack"), (frames, answer)
-    what = f"{minutes:g} min of 1080p at 60 fps (synthetic), `{method}`"
+    what = f"{minutes:g} min of 1080p at 60 fps and {megabits:g} Mbit/s (synthetic), `flow`"
     report(f"{what}: file to labels", ours, "bare PyAV decoding", bare, within=1.5)
     report(f"{what}: peak memory", megabytes, under=1000, unit="MB")
 
 
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:2]), *sys.argv[2:3])
+    main(*map(float, sys.argv[1:]))

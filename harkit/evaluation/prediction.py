@@ -1,6 +1,7 @@
 """What trained methods make of a new recording: a label, and the label over time. Lesson 07."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -107,7 +108,9 @@ def predict(models: Sequence[Method], clip: Clip) -> list[Prediction]:
     features = [model.features(testing=True) for model in models]
     scores: list[list[Array]] = [[] for _ in models]
     moved = False
-    for piece in track(source.pieces(PIECE), f"Watching {clip.name}", -(-clip.length // PIECE)):
+    for piece in track(
+        _ahead(source.pieces(PIECE)), f"Watching {clip.name}", -(-clip.length // PIECE)
+    ):
         for model, described, so_far in zip(models, features, scores, strict=True):
             checkpoint()
             so_far.append(_frame_scores(model.row_scores([piece], described)[0], piece.length))
@@ -136,6 +139,15 @@ def camera_moved(frames: Frames) -> bool:
     paths = (path for path in map(camera_path, [slow, *quick]) if path is not None)
     limit = CAMERA_SHIFT * np.hypot(width, height)
     return any(np.ptp((path - STILL) @ corners, axis=0).max() > limit for path in paths)
+
+
+def _ahead(pieces: Iterator[Clip]) -> Iterator[Clip]:
+    """The same pieces, each decoded on a thread while the one before it is described."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, pieces, None)
+        while piece := coming.result():
+            coming = thread.submit(next, pieces, None)
+            yield piece
 
 
 def _frame_scores(rows: pd.DataFrame, length: int) -> Array:

@@ -75,12 +75,19 @@ class AllMethods(w.VBox):
         bar = w.HBox([self.chooser, self.job], layout={"flex_flow": "row wrap"})
         super().__init__([bar, self.scoreboard, self._screen], _dom_classes=["hk-card"])
         self.scoreboard.observe(self._show_choice, "chosen")
+        self.chooser.observe(self._fade, "value")
         if recorder:
+            recorder.trim.observe(self._follow_recorder, "value")
             recorder.takes.observe(self._follow_recorder, "value")
 
     def _follow_recorder(self, change: Any) -> None:
         if change.new:
             self.chooser.value = RECORDING
+            self._fade(change)
+
+    def _fade(self, _: Any) -> None:
+        """What is on show belongs to another clip, until Classify is pressed."""
+        self.add_class("hk-outdated")
 
     def _classify(self) -> list[Prediction]:
         clip = self.chooser.value
@@ -95,6 +102,7 @@ class AllMethods(w.VBox):
         self._clip, self._models, self.predictions = clip, models, predictions
         self.scoreboard.board = _board(clip, train, predictions)
         self._show(None, None)
+        self.remove_class("hk-outdated")
         return predictions
 
     def _show_choice(self, change: Any) -> None:

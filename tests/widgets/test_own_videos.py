@@ -148,7 +148,9 @@ def test_all_methods_show_their_labels_their_stages_and_any_part_of_a_long_clip(
     assert scene.panels[2].values[[0, frame], 0, 0].tolist() == [False, True]
     assert scene.series["Scores"]["pale"][[0, frame]].round().tolist() == [0, 1]
 
+    assert "hk-outdated" not in view._dom_classes
     view.chooser.index = 1
+    assert "hk-outdated" in view._dom_classes
     assert view.job.start().result()[0].label == "pale"
     assert "Trained on 2 clips" in view.scoreboard.board["notes"][0]  # without its own actor
     recorder.add(recording(("nobody", 2)))
