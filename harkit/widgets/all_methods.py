@@ -18,7 +18,7 @@ from harkit.methods import registry
 from harkit.methods.method import Method
 from harkit.plots.colours import CYCLE
 from harkit.progress import checkpoint, track
-from harkit.widgets.inbox import assets
+from harkit.widgets.assets import assets, script
 from harkit.widgets.job import Job, in_plain_words
 from harkit.widgets.player import Player, with_preview
 from harkit.widgets.recorder import Recorder
@@ -31,7 +31,7 @@ OVERVIEW = {"line": None, "second": None}
 class Scoreboard(anywidget.AnyWidget):
     """The table of predictions. A click on it sets `chosen`: a line, and perhaps a second."""
 
-    _esm = assets("player_dom.js", "listening.js", "scoreboard.js")
+    _esm = script("scoreboard.js")
     _css = assets("own_videos.css")
     board = traitlets.Dict().tag(sync=True)
     chosen = traitlets.Dict(OVERVIEW).tag(sync=True)

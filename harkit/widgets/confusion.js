@@ -1,9 +1,5 @@
 // A confusion matrix whose cells are buttons. Names are set as text, never as HTML.
-function element(parent, tag, text = "") {
-  const node = parent.appendChild(document.createElement(tag));
-  node.textContent = text;
-  return node;
-}
+const element = (parent, tag, text = "") => parent.appendChild(html(tag, {}, text));
 
 function render({ model, el }) {
   el.classList.add("hk-confusion");
@@ -55,5 +51,3 @@ function render({ model, el }) {
   model.on("change:chosen", markChosen);
   draw();
 }
-
-export default { render };

@@ -123,5 +123,3 @@ function render({ model, el }) {
     camera.close();
   };
 }
-
-export default { initialize, render };

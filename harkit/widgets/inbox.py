@@ -14,19 +14,15 @@ import anywidget
 from harkit.clips.clip import Clip
 from harkit.clips.reading import is_video, read
 from harkit.errors import HarkitError
+from harkit.widgets.assets import assets, script
 
 MOST_UPLOAD_BYTES = 8 * 2**30
-
-
-def assets(*names: str) -> str:
-    """The text of files that lie beside this one, joined: a module for the browser, or a style."""
-    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
 
 
 class Inbox(anywidget.AnyWidget):
     """Buttons to upload and to record. Each video waits in a temporary file for `on_arrival`."""
 
-    _esm = assets("player_dom.js", "listening.js", "camera.js", "inbox.js")
+    _esm = script("camera.js", "inbox.js")
     _css = assets("own_videos.css")
 
     def __init__(self, on_arrival: Callable[[Clip], None]) -> None:

@@ -64,5 +64,3 @@ function render({ model, el }) {
     stop();
   };
 }
-
-export default { initialize, render };

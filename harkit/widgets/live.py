@@ -17,7 +17,7 @@ from harkit.clips.footage import FPS
 from harkit.errors import HarkitError
 from harkit.evaluation.prediction import CAMERA_MOVED, NOBODY, WINDOW, camera_moved
 from harkit.methods.method import UNKNOWN, Method
-from harkit.widgets.inbox import assets
+from harkit.widgets.assets import assets, script
 from harkit.widgets.player import with_preview
 
 FEWEST_FRAMES = FPS  # less than a second says little about an action
@@ -40,7 +40,7 @@ class Fleeting(Clip):
 class Live(anywidget.AnyWidget):
     """Labels the last two seconds, again and again. A slow method skips ahead and never queues."""
 
-    _esm = assets("player_dom.js", "listening.js", "camera.js", "live.js")
+    _esm = script("camera.js", "live.js")
     _css = assets("own_videos.css")
     title = traitlets.Unicode().tag(sync=True)
 

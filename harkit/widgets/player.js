@@ -461,9 +461,7 @@ class Player {
   }
 }
 
-export default {
-  render({ model, el }) {
-    const player = new Player(model, el);
-    return () => player.close();
-  },
-};
+function render({ model, el }) {
+  const player = new Player(model, el);
+  return () => player.close();
+}

@@ -9,13 +9,13 @@ import anywidget
 import traitlets
 
 from harkit.errors import HarkitError
+from harkit.widgets.assets import assets, script
 from harkit.widgets.panel import Panel
 from harkit.widgets.scene import MOST_PANELS, Scene
 from harkit.widgets.snapshot import preview, save_gif
 
 PIECE_BYTES = 96 * 2**20  # decoded in the browser, which keeps three pieces at most
 SPARE_BYTES = 128 * 2**20  # held for players that are no longer on any page
-_SCRIPTS = ("player_dom.js", "player_chart.js", "player_panel.js", "player.js")
 
 
 class Click(NamedTuple):
@@ -55,8 +55,8 @@ class Player(_Slots):
     playing : bool
     """
 
-    _esm = "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in _SCRIPTS)
-    _css = Path(__file__).with_name("player.css").read_text("utf-8")
+    _esm = script("player_chart.js", "player_panel.js", "player.js")
+    _css = assets("player.css")
 
     frame = traitlets.CInt(0).tag(sync=True)
     playing = traitlets.Bool(False).tag(sync=True)

@@ -1,7 +1,6 @@
 """Look into a result: choose a cell of the confusion matrix, and its clips play."""
 
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -12,6 +11,7 @@ import traitlets
 from harkit.evaluation.result import Evidence, Result
 from harkit.methods.estimators import last_step
 from harkit.plots.results import confusion
+from harkit.widgets.assets import assets, script
 from harkit.widgets.chart import named
 from harkit.widgets.explorers.choosing import opening
 from harkit.widgets.job import in_plain_words
@@ -26,8 +26,8 @@ MOST_SCORE_LINES = 4
 class ConfusionGrid(anywidget.AnyWidget):
     """`chosen` is the pressed cell, as [true action, predicted action]."""
 
-    _esm = Path(__file__).with_name("confusion.js").read_text("utf-8")
-    _css = Player._css + Path(__file__).with_name("results.css").read_text("utf-8")
+    _esm = script("confusion.js")
+    _css = assets("player.css", "results.css")
 
     matrix = traitlets.Dict().tag(sync=True)
     chosen = traitlets.List(traitlets.Unicode()).tag(sync=True)

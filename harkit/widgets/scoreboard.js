@@ -53,5 +53,3 @@ function render({ model, el }) {
   draw();
   el.append(root);
 }
-
-export default { initialize, render };

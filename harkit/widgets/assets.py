@@ -1,0 +1,12 @@
+"""The scripts and styles that lie beside the widgets. Joining them is all the build they need."""
+
+from pathlib import Path
+
+
+def assets(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+def script(*names: str) -> str:
+    """A widget's module: the shared helpers and then these files, which define `render`."""
+    return assets("dom.js", "listening.js", *names) + "\nexport default { initialize, render };"

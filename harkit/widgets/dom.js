@@ -1,0 +1,53 @@
+// Helpers for every widget's script. assets.py joins them into one module.
+
+function build(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else node.setAttribute(name, value);
+  }
+  node.append(...children); // strings become text, never markup
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+const floatsOf = (view) => new Float64Array(bytesOf(view).slice().buffer);
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function short(value, digits = 3) {
+  if (!Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  const text =
+    size >= 1e6 || (size > 0 && size < 1e-3)
+      ? Number(value.toPrecision(digits)).toExponential().replace("e+", "e")
+      : String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
+  return text.replace("-", "−");
+}
+
+// An SVG path through `count` points. A NaN lifts the pen, and a point on its own is a dot.
+function pathThrough(count, point) {
+  let path = "";
+  let down = false;
+  for (let n = 0; n < count; n++) {
+    const [x, y] = point(n);
+    const known = Number.isFinite(x + y);
+    if (known) path += `${down ? "L" : "M"}${x.toFixed(2)} ${y.toFixed(2)}${down ? "" : "h0"}`;
+    down = known;
+  }
+  return path;
+}
+
+function legendKey(colour, ...words) {
+  return html("span", { class: "hk-key" }, html("i", { style: `background:${colour}` }), ...words);
+}
