@@ -23,7 +23,7 @@ class KernelDiscriminantAnalysis(TransformerMixin, BaseEstimator):
     width : float
         Of the Gaussian, in units of the training rows' spread. A narrow one memorises them.
     regularisation : float
-        Scatter added to every class in every direction, as a share of the total scatter.
+        Scatter added to every class in every direction, on a scale where similarities are about 1.
     landmarks : int
         About how many there are at most (Nystroem's approximation), so that memory grows with
         the number of rows and not with its square.
@@ -67,7 +67,8 @@ class KernelDiscriminantAnalysis(TransformerMixin, BaseEstimator):
         # The scatter between classes is B B', and the total is within plus between.
         B = K.T @ (np.eye(len(counts))[y] / np.sqrt(counts * len(K)))
         within = K.T @ K / len(K) - B @ B.T
-        size = among_landmarks.diagonal().mean() or 1
+        # The ridge penalises long directions, and a trace of the identity absorbs rounding errors.
+        size = among_landmarks.diagonal().mean() or 1  # 1 for the Gaussian
         ridge = self.regularisation * size * among_landmarks
         rounding = 1e-7 * (self.regularisation + 1e-6) * np.trace(among_landmarks) * size
         within += ridge + np.eye(len(chosen)) * (rounding or 1)
