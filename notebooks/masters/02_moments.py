@@ -231,16 +231,16 @@ explore.network(improved.evidence.model, unseen, clip=example(unseen, clip.label
 # %% [markdown]
 # **Try it**
 #
-# 1. How many frames does the network need to make up its mind?
+# 1. Try several clips. Where in a clip is the network least sure?
 # 2. Switch the feedback off. Which outputs become less sure? Does the answer change?
 # 3. Look for a clip that it gets wrong. Is the network at fault, or the silhouette?
 #
 # <details><summary>What you should see</summary>
 #
-# The first frame has no past to lean on, and the right output climbs over the next few. Without
-# feedback, every frame is like that first one, and doubtful moments show as dips. The answer seldom
-# changes, because the features of `improved` already summarise a second of movement. A silhouette
-# that has lost a shirt is a shape that the network was never taught.
+# Usually near the ends, where the action has not begun or is over. Without feedback, every frame is
+# treated as a first frame, and doubts show more. The answer seldom changes, because the features of
+# `improved` already summarise a second of movement. And a silhouette that has lost a shirt is a
+# shape that the network was never taught.
 #
 # </details>
 #
