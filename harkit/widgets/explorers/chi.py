@@ -36,7 +36,7 @@ def building_up(
     pictures = np.zeros((*masks.shape, 3), np.uint8)
     for time, (centre, points) in enumerate(contours):
         if time % window:
-            pictures[time] = np.where(pictures[time - 1, ..., :1] > 0, np.uint8(255), np.uint8(0))
+            pictures[time] = np.where(pictures[time - 1, ..., :1] > 0, np.uint8(110), np.uint8(0))
         if len(points):
             at = (width // 2, height // 2) if centred else centre.round().astype(int)
             x, y = np.clip(points + at, 0, (width - 1, height - 1)).T
