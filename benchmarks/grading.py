@@ -4,37 +4,20 @@ python -m benchmarks.grading [STUDENTS]; the 30 of the default take several minu
 """
 
 import csv
-import os
-import re
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import jupytext
-import nbformat
 import numpy as np
 from nbgrader.api import Gradebook
 
 from benchmarks.common import report, timed
-from harkit.course.assignment import read_assignment, role, student_copy
 from harkit.course.grade import find_master
+from tests.course.toy import run_command, save, solved
 
 ASSIGNMENT = "03"
-
-
-def submission(master, random):
-    """The student copy, with each exercise solved four times in five."""
-    notebook = student_copy(master)
-    for cell, solved in zip(notebook.cells, master.cells, strict=True):
-        if role(cell) == "exercise" and random.random() < 0.8:
-            cell.source = re.sub(r" *###.*\n?", "", solved.source)
-    return notebook
-
-
-def save(notebook, path):
-    path.parent.mkdir(parents=True)
-    nbformat.write(notebook, path)
+SOLVED = 0.8  # of the exercises; the rest are left as stubs
 
 
 def main(students=30):
@@ -43,19 +26,15 @@ def main(students=30):
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
 
-        def run(program, *words):
-            command = [Path(sys.executable).with_name(program), *words]
-            environment = os.environ | {"HARKIT_CACHE": str(folder / "cache")}
-            subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-
         save(jupytext.read(path), folder / "source" / "a" / "work.ipynb")
-        run("nbgrader", "generate_assignment", "a")
-        master = read_assignment(path)
+        run_command(folder, "nbgrader", "generate_assignment", "a")
         for name in names:
-            save(submission(master, random), folder / "submitted" / name / "a" / "work.ipynb")
+            save(solved(path, SOLVED, random), folder / "submitted" / name / "a" / "work.ipynb")
 
-        ours, _ = timed(lambda: run("harkit", "grade", path, "submitted", "-o", "grades"))
-        theirs, _ = timed(lambda: run("nbgrader", "autograde", "a"))
+        ours, _ = timed(
+            lambda: run_command(folder, "harkit", "grade", path, "submitted", "-o", "grades")
+        )
+        theirs, _ = timed(lambda: run_command(folder, "nbgrader", "autograde", "a"))
 
         with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as book:
             their_marks = [book.find_submission("a", name).code_score for name in names]

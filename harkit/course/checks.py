@@ -121,12 +121,13 @@ class Answer:
             from harkit.plots.style import pictures  # matplotlib is slow to import
 
             display(pictures({"expected": expected.real, "yours": value.real}))
-        lines = ["should give", _text(expected), "but gave", _text(value), *advice[:1], why]
-        self.fail("\n".join(lines).strip())
+        contrast = f"should give\n{_text(expected)}\nbut gave\n{_text(value)}\n{why}"
+        self.fail(contrast.strip(), *advice[:1])
 
-    def fail(self, what: str) -> None:
+    def fail(self, what: str, advice: str = "") -> None:
         inputs = (f"{name} = {_text(value, len(name) + 3)}" for name, value in self.inputs.items())
-        raise NotYet("\n".join([f"{self.name} {what}", "", "It was called with:", *inputs]))
+        lines = [advice, "", f"{self.name} {what}", "", "It was called with:", *inputs]
+        raise NotYet("\n".join(lines).strip())
 
 
 def award(score: float, what: str, levels: Mapping[float, float]) -> float:

@@ -1,5 +1,6 @@
 """Grade a class: a gradebook, a page of feedback for each student, and the written answers."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -54,7 +55,7 @@ def grade(path: Path, source: Path, output: Path, sandbox: Sandbox, jobs: int = 
         )
     book.save()
     questions = {
-        cell.metadata.nbgrader.grade_id: (before.source, cell.source)
+        cell.metadata.nbgrader.grade_id: (_prose(before.source), _prose(cell.source))
         for before, cell in pairwise(master)
         if role(cell) == "written"
     }
@@ -87,6 +88,11 @@ def _require_pass(path: Path, marks: list[Mark], notes: list[str]) -> tuple[list
                 f"{each.name!r}. Mend it, or raise --timeout or --memory.\n{each.text}"
             )
     return marks, notes
+
+
+def _prose(markdown: str) -> str:
+    """Without its headings, and with each paragraph on one line."""
+    return re.sub(r"(?<=\S)\n(?=\S)", " ", re.sub(r"(?m)^#+ .*", "", markdown)).strip()
 
 
 def _page(path: Path, **values: Any) -> None:

@@ -73,8 +73,10 @@ class Gradebook:
         # Where the decimal mark is a comma, spreadsheets separate with semicolons.
         separator = max(",;\t", key=text.partition("\n")[0].count)
         table = csv.DictReader(StringIO(text), delimiter=separator, restval="")
-        if KEY not in (table.fieldnames or []):
-            raise HarkitError(f"{self.path} has lost its column {KEY!r}. Put it back.")
+        known = {name.lower(): name for name in (*OURS, *self.numeric, "comment")}
+        table.fieldnames = [known.get(n.strip().lower(), n) for n in table.fieldnames or []]
+        if KEY not in table.fieldnames:
+            raise HarkitError(f"{self.path} must start with its headings, {KEY!r} among them.")
         rows: dict[str, Row] = {}
         for row in table:
             key = row[KEY].strip() or f"line {table.line_num}"

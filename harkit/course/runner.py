@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from nbformat import v4, write
 
 NOTEBOOK = Path("submission.ipynb")
 MOST_OUTPUTS = 10  # of one cell
@@ -61,6 +60,10 @@ def main(seconds: str, gigabytes: str) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (int(float(gigabytes) * 2**30),) * 2)
         resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_FILE_BYTES,) * 2)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # jsonschema would spend over a second on this optional grammar, which notebooks do not use.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    from nbformat import v4, write
+
     write(v4.new_notebook(cells=list(map(v4.new_code_cell, json.load(sys.stdin)))), NOTEBOOK)
     Path("pytest.ini").touch()  # or pytest would look for settings in the folders above
     options = ["--nbval-lax", "--nbval-current-env", f"--nbval-cell-timeout={seconds}"]

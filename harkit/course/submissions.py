@@ -1,6 +1,7 @@
 """Find each student's notebook in what Moodle or Canvas exports, or in a plain folder."""
 
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -28,8 +29,9 @@ class Submission:
     @property
     def page(self) -> str:
         """The feedback's file name, which is also the student's key in the gradebook."""
-        plain = re.sub(r"\W+", "-", f"{self.student} {self.id}", flags=re.ASCII).strip("-")
-        return f"{plain[:60]}-{digest(f'{self.student}/{self.id}')[:6]}.html".lstrip("-")
+        who = unicodedata.normalize("NFD", f"{self.student}/{self.id}")  # accents come apart
+        words = re.findall(r"\w+", who.encode("ascii", "ignore").decode()[:60])
+        return "-".join([*words, f"{digest(who)[:6]}.html"])
 
     def notebook(self, master: cells.Cells) -> tuple[list[NotebookNode], list[str]]:
         """The cells of the notebook that is most like this assignment, and notes on the choice."""

@@ -1,11 +1,8 @@
 """A class in which everything goes wrong, graded for real."""
 
 import csv
-import os
 import re
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import jupytext
@@ -20,7 +17,16 @@ from harkit.course.assignment import read_assignment, student_copy
 from harkit.course.grade import find_master, grade
 from harkit.course.sandbox import Sandbox
 from harkit.errors import HarkitError
-from tests.course.toy import DOUBLE, MASTER, NEGATE, handed_in, save, write_master
+from tests.course.toy import (
+    DOUBLE,
+    MASTER,
+    NEGATE,
+    handed_in,
+    run_command,
+    save,
+    solved,
+    write_master,
+)
 
 SOLVED = {"double_code": DOUBLE, "negate_code": NEGATE}
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -232,26 +238,17 @@ def test_sandbox_shows_python_and_nothing_of_the_lecturers(tmp_path, monkeypatch
 def test_a_shipped_master_goes_through_nbgrader(tmp_path):
     from nbgrader.api import Gradebook
 
-    def nbgrader(*words):
-        private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA")}
-        command = [sys.executable, "-m", "nbgrader", *words, "--CourseDirectory.course_id=har"]
-        subprocess.run(command, cwd=tmp_path, env=os.environ | private, check=True)
-
     path = find_master("01")
     save(jupytext.read(path), tmp_path / "source" / "a1" / "work.ipynb")
-    nbgrader("generate_assignment", "a1")
+    run_command(tmp_path, "nbgrader", "generate_assignment", "a1")
     theirs = nbformat.read(tmp_path / "release" / "a1" / "work.ipynb", 4)
-    master = read_assignment(path)
-    ours = student_copy(master)
+    ours = student_copy(read_assignment(path))
     assert [cell.source.rstrip() for cell in theirs.cells] == [cell.source for cell in ours.cells]
 
     save(ours, tmp_path / "submitted" / "idle" / "a1" / "work.ipynb")
-    for cell, solved in zip(ours.cells, master.cells, strict=True):
-        if cell.id.endswith("_code"):
-            cell.source = re.sub(r" *###.*\n?", "", solved.source)
-    save(ours, tmp_path / "submitted" / "keen" / "a1" / "work.ipynb")
-    nbgrader("autograde", "a1")
-    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}", "har") as book:
+    save(solved(path), tmp_path / "submitted" / "keen" / "a1" / "work.ipynb")
+    run_command(tmp_path, "nbgrader", "autograde", "a1")
+    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
         scores = [book.find_submission("a1", name).code_score for name in ("idle", "keen")]
     rows = grade(path, tmp_path / "submitted", tmp_path / "out", Sandbox(closed=False))
     assert scores == [row["total"] for row in rows] == [0, 17]

@@ -41,7 +41,7 @@ def test_emptying_a_cell_hands_it_back(tmp_path):
 
 def test_a_continental_spreadsheets_file_with_more_columns_and_rows(tmp_path):
     run(tmp_path, ada=1)
-    text = "why;late;feedback;code;student\r\n2,5;-2;ada;1,0;ada\r\n3;;;;on paper\r\n;;;;\r\n"
+    text = "Why ;late;feedback;code;student\r\n2,5;-2;ada;1,0;ada\r\n3;;;;on paper\r\n;;;;\r\n"
     (tmp_path / "gradebook.csv").write_bytes(text.encode("utf-8-sig"))
     ada, on_paper = run(tmp_path, ada=2).values()
     assert (ada["total"], ada["late"], on_paper["why"]) == (4.5, "-2", 3)
@@ -59,7 +59,7 @@ def test_marks_outlast_the_loss_of_the_record(tmp_path):
         ("1,,", "1,good,", "utf-8", "line 2: why is 'good'. Enter a number from 0 to 5"),
         ("1,,", "1,45,", "utf-8", "from 0 to 5"),
         ("1,,", "1,4,5,", "utf-8", "more cells than the heading"),
-        ("feedback", "page", "utf-8", "lost its column"),
+        ("feedback", "page", "utf-8", "start with its headings"),
         ("ada,,", "Zoë,,", "cp1252", "CSV UTF-8"),
     ],
 )

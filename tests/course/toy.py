@@ -1,11 +1,16 @@
 """A small assignment that a lecturer might write, and ways to hand it in."""
 
 import json
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from harkit.course.assignment import read_assignment, student_copy
+from harkit.course.assignment import read_assignment, role, student_copy
 
 
 def header(name, kind="", **flags):
@@ -74,3 +79,24 @@ def save(notebook, path):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(nbformat.v4.writes(notebook), encoding="utf-8")
     return path
+
+
+def solved(master, chance=1.0, random=None):
+    """The student copy, with the master's solution in each exercise, or in about this share."""
+    typed = {
+        cell.metadata.nbgrader.grade_id: re.sub(r" *###.*\n?", "", cell.source)
+        for cell in read_assignment(master).cells
+        if role(cell) == "exercise" and (random is None or random.random() < chance)
+    }
+    return handed_in(master, **typed)
+
+
+def run_command(folder, program, *words):
+    """Run one of this environment's commands, keeping its settings and caches in `folder`."""
+    scripts = sysconfig.get_path("scripts")
+    private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "HARKIT_CACHE"]
+    environment = os.environ | {name: str(folder / name) for name in private}
+    environment["PATH"] = scripts + os.pathsep + os.environ["PATH"]  # nbgrader calls alembic
+    command = [Path(scripts, program), *words]
+    run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
