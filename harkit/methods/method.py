@@ -10,15 +10,17 @@ from sklearn.base import ClassifierMixin
 
 from harkit import cache
 from harkit.arrays import Array, Rows
-from harkit.clips.clip import Clip
+from harkit.clips.clip import PIECE_FRAMES, Clip
 from harkit.clips.dataset import Dataset
 from harkit.errors import HarkitError
 from harkit.fingerprint import fingerprint
 from harkit.methods import estimators
 from harkit.methods.features import TRAINING_BYTES, Features, TrainingSet, gather, has_person
 from harkit.methods.parts import Parts
+from harkit.progress import track
 
 UNKNOWN = "unknown"  # the label of a clip in which the method found nobody
+LONG_SECONDS = 60  # a longer clip is scored a piece at a time
 
 
 class Method(ClassifierMixin, Parts):
@@ -99,16 +101,26 @@ class Method(ClassifierMixin, Parts):
         clips = Dataset.of(clips)
         if features is None:
             features = self.features(testing=True)
-            features.prepare(clips)
+            features.prepare([clip for clip in clips if clip.seconds <= LONG_SECONDS])
         tables: list[pd.DataFrame] = []
         batch: list[Rows] = []
         for clip in clips:
+            if clip.seconds > LONG_SECONDS:
+                tables += [*self._score_batch(batch), self._score_pieces(clip, features)]
+                batch = []
+                continue
             batch.append(self.encode(features.of(clip)))
             if sum(rows.nbytes for rows in batch) > TRAINING_BYTES // 4:
-                tables, batch = tables + self.score_batch(batch), []
-        return tables + self.score_batch(batch)
+                tables, batch = tables + self._score_batch(batch), []
+        return tables + self._score_batch(batch)
 
-    def score_batch(self, batch: list[Rows]) -> list[pd.DataFrame]:
+    def _score_pieces(self, clip: Clip, features: Features) -> pd.DataFrame:
+        """A long recording's rows would fill the memory, so keep only each piece's scores."""
+        pieces = track(clip.pieces(), f"Watching {clip.name}", -(-clip.length // PIECE_FRAMES))
+        scores = [self.row_scores([piece], features)[0] for piece in pieces]
+        return pd.concat(scores, ignore_index=True)
+
+    def _score_batch(self, batch: list[Rows]) -> list[pd.DataFrame]:
         """Score many clips' encoded rows in one call, which is far quicker than a call for each."""
         present = [has_person(rows) for rows in batch]
         lengths = np.array([each.sum() for each in present], int)

@@ -103,16 +103,19 @@ class Endless(Footage):
         yield from (np.full((60, 80, 3), 60, np.uint8) for _ in range(self.frames))
 
 
-def test_ten_times_the_length_takes_no_more_memory(empty_cache, monkeypatch):
+@pytest.mark.parametrize("over_time", [True, False])
+def test_three_times_the_length_takes_no_more_memory(over_time, empty_cache, monkeypatch):
     def wide(clip):
-        return np.tile(each_frame(clip), 2000)
+        return np.tile(each_frame(clip), 1000)
 
     small = cache.LRUCache(2**23, getsizeof=lambda array: array.nbytes)
     monkeypatch.setattr(cache, "_memory", small)
-    models, peaks = [trained(Method(wide, "bayes"), TRAIN)], []
-    for frames in (900, 9000):
+    model, peaks = trained(Method(wide, "forest"), TRAIN), []
+    for frames in (1800, 5400):
         tracemalloc.start()
-        predict(models, Clip(Endless(frames), "long"))
+        clip = Clip(Endless(frames), "long")
+        label = predict([model], clip)[0].label if over_time else model.predict([clip])[0]
+        assert label == "dark"
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]
