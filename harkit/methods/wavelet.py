@@ -100,7 +100,7 @@ CLAIMS = [
         papers_data=dataset != "weizmann",
     )
     for dataset, protocol, preset, depths in [
-        ("casia", "actor", "paper", (1, 3, 5, 7)),
+        ("casia", "actor", "paper", (1, 3, 5)),
         ("kth", "official", "paper", (1, 5)),
         ("weizmann", "actor", "paper", (1, 3, 5, 7)),
         ("weizmann", "actor", "improved", (1, 3, 5)),

@@ -1,0 +1,33 @@
+"""The wavelet paper's two claims, from the stored results. Shown in lesson 05."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from harkit.evaluation import stored
+from harkit.evaluation.metrics import interval
+from harkit.plots.style import subplots
+
+
+def depth_and_wavelet() -> Figure:
+    """Accuracy against the number of levels for each wavelet, a plot per data set and preset."""
+    runs = pd.DataFrame(
+        {"plot": f"{row['dataset']}, {row['preset']} preset ({measured['total']} clips)"}
+        | measured
+        | measured["settings"]
+        for row in stored.rows("wavelet")
+        if "to level" in row["title"] and (measured := row["measured"])
+    )
+    plots = runs.groupby("plot", sort=False)
+    figure, grid = subplots(1, len(plots), sharey=True, squeeze=False)
+    for axes, (title, plot) in zip(grid[0], plots, strict=True):
+        for (name, line), marker in zip(plot.groupby("wavelet"), "os^", strict=False):
+            ends = 100 * np.array(list(map(interval, line.correct, line.total))).T
+            axes.plot(line.levels, 100 * line.correct / line.total, marker=marker, label=name)
+            axes.fill_between(line.levels, *ends, alpha=0.12)
+        axes.set(xlabel="Levels", xticks=plot.levels.unique(), ylim=(0, 103))
+        axes.set_title(title, fontsize=10)
+    grid[0, 0].set_ylabel("Clips right (%)")
+    grid[0, -1].legend(loc="lower right")
+    figure.suptitle("Is deeper better, and does the complex wavelet win?")
+    return figure
