@@ -238,7 +238,7 @@ def test_sound_alone_is_refused_even_with_cover_art(tmp_path, cover):
         sound = container.add_stream("aac", 8000, layout="mono")
         if cover:
             art = container.add_stream("mjpeg", width=64, height=48, pix_fmt="yuvj420p")
-            art.disposition = av.stream.Disposition.attached_pic
+            art.disposition = av.stream.Disposition.attached_pic.value
             container.mux([*art.encode(av.VideoFrame.from_ndarray(corner())), *art.encode()])
         silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.float32), "fltp", "mono")
         silence.sample_rate = 8000
