@@ -54,6 +54,7 @@ def test_assignment_has_its_parts(number):
     total = sum(cell.metadata.nbgrader.points for cell in cells_of(number, "check", "written"))
     opening = cells_of(number, "given")[0].source
     assert re.search(rf"\*\*Marks:\*\*\s+{total}\.", opening)
+    assert total == 20
     assert "Binder" in opening
 
 

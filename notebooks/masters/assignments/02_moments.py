@@ -13,7 +13,7 @@
 # which happens whenever video is shown at the wrong width. You will build moments that do, and then
 # a recurrent network that can be trained in a single line of algebra.
 #
-# - **Time:** about two hours, after [lesson 02](../02_moments.ipynb). **Marks:** 18.
+# - **Time:** about two hours, after [lesson 02](../02_moments.ipynb). **Marks:** 20.
 # - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
 #   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
 #   at a time.
@@ -207,7 +207,7 @@ def step(h, f, W, U, leak):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "step", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% nbgrader={"grade": true, "grade_id": "step", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 with check(step) as test:
     W, U = np.array([[1.0, 0, 0], [0, 0, 2]]), np.array([[0.0, 1], [0, 0]])
     test(np.zeros(2), np.array([1.0, 5, -1]), W, U, 1).gives(
@@ -258,7 +258,7 @@ def states_of(rows, units, step):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "states_of", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% nbgrader={"grade": true, "grade_id": "states_of", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def add_the_sum(h, f):
     return h + f.sum()
 
