@@ -12,7 +12,7 @@ from harkit.plots.style import subplots
 def depth_and_wavelet() -> Figure:
     """Accuracy against the number of levels for each wavelet, a plot per data set and preset."""
     runs = pd.DataFrame(
-        {"plot": f"{row['dataset']}, {row['preset']} preset ({measured['total']} clips)"}
+        {"plot": f"{row['dataset']}, {measured['total']} clips\n{row['preset']} preset"}
         | measured
         | measured["settings"]
         for row in stored.rows("wavelet")

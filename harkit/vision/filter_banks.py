@@ -24,9 +24,9 @@ Q_SHIFT = np.array([
 def complex_daubechies(length: int) -> Array:
     """The symmetric complex Daubechies low-pass filter with 6, 10 or 14 taps.
 
-    Orthogonality fixes the filter's zeros only up to a choice from each conjugate pair of roots
-    of Daubechies' polynomial. Taking both gives a real filter, which cannot be symmetric.
-    Lina and Mayrand (1995) take one.
+    Each root y of Daubechies' polynomial offers two zeros, z and 1/z, and a filter needs half of
+    all those on offer. Lina and Mayrand (1995) take both, which makes it symmetric, but from only
+    one root of each conjugate pair, which makes it complex.
 
     >>> complex_daubechies(6)[:3].round(3)
     array([-0.066+0.086j,  0.11 +0.086j,  0.663-0.171j])

@@ -98,16 +98,18 @@ def shifting(
 ) -> dict[str, Any]:
     """Move a picture a pixel at a time, and watch the energy of one band in each transform."""
     pictures = shifted_copies(clip)
-    panels, curves = {}, {}
+    panels, limits, curves = {}, {}, {}
     for wavelet in get_args(Wavelet):
         pyramid = transform(pictures, level, wavelet=wavelet, length=length)
         upright = slice(1, None, 3)  # HL, and its partner in the dual tree
-        panels[wavelet] = np.linalg.norm(pyramid.details[-1][shift, upright], axis=0)
+        magnitudes = np.linalg.norm(pyramid.details[-1][:, upright], axis=1)
+        panels[wavelet], limits[wavelet] = magnitudes[shift], (0, magnitudes.max() or 1)
         energy = energies(pyramid)[:, -1, upright].sum(axis=1)
         curves[wavelet] = 100 * energy / (energy.mean() or 1)
     wobbles = ", ".join(f"{name} {curve.std():.1f}%" for name, curve in curves.items())
     return {"video": None, "picture": pictures[shift], **panels} | {
         "colours": {"picture": "grey"},
+        "limits": limits,  # the same at every shift, or the swing would be scaled away
         "note": f"Magnitudes of HL. Standard deviation of its energy over the shifts: {wobbles}.",
         "chart": Chart(
             "lines",
