@@ -56,7 +56,7 @@ def fingerprint(*things: Any) -> str | None:
 
     Returns None if something cannot be digested (an open file, say), so it is never cached.
 
-    >>> fingerprint(lambda x: x + 1) == fingerprint(lambda x: x + 2)
+    >>> fingerprint(partial(round, ndigits=1)) == fingerprint(partial(round, ndigits=2))
     False
     """
     try:

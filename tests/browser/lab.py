@@ -59,9 +59,14 @@ class Notebook:
     """An open notebook. `page` is Playwright's; `script_errors` lists what JavaScript threw."""
 
     def __init__(self, page):
-        self.page, self.script_errors = page, []
+        self.page, self.script_errors, self.slow_starts = page, [], []
         page.set_default_timeout(120_000)
-        page.on("pageerror", lambda error: self.script_errors.append(error.stack or str(error)))
+        page.on("pageerror", lambda error: self._record(error.stack or str(error)))
+
+    def _record(self, error):
+        # anywidget says this on a busy machine, and listening.js makes it harmless.
+        slow = "Failed to initialize model" in error
+        (self.slow_starts if slow else self.script_errors).append(error)
 
     def wait_for_kernel(self):
         kernel = f"window.{PANEL.replace('.', '?.')}?.sessionContext?.session?.kernel"

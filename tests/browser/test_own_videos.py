@@ -40,7 +40,6 @@ WATCH_CAMERA = """() => {
         return stream;
     };
 }"""
-SLOW_START = "Failed to initialize model"  # anywidget says so on a busy machine; see listening.js
 STATES = "tracks.map(track => `${track.kind} ${track.readyState}`)"
 
 
@@ -103,7 +102,7 @@ def test_record_save_and_classify(lab_with_camera):
         assert page.locator(".hk-scoreboard td b").all_inner_texts() == ["wave2", "wave2"]
         page.locator(".hk-spans").last.click()
         page.locator(".hk-strip", has_text="Scores").wait_for()
-        assert all(SLOW_START in error for error in notebook.script_errors)
+        assert not notebook.script_errors
 
 
 def test_a_widget_that_was_slow_to_start_still_hears_the_kernel(lab, tmp_path):
@@ -115,7 +114,7 @@ def test_a_widget_that_was_slow_to_start_still_hears_the_kernel(lab, tmp_path):
         notebook.run_all()
         notebook.page.locator(".hk-own input[type=file]").set_input_files(tmp_path / "empty.mp4")
         notebook.page.get_by_text("empty.mp4 is empty").wait_for()
-        assert any(SLOW_START in error for error in notebook.script_errors)
+        assert notebook.slow_starts
 
 
 def test_upload_50_mb_and_a_bad_file(lab, tmp_path):
@@ -132,7 +131,7 @@ def test_upload_50_mb_and_a_bad_file(lab, tmp_path):
         assert (lab.folder / "uploaded/noise/nobody/take1.avi").read_bytes() == large.read_bytes()
         press(page, "Record")  # this browser has no camera
         page.locator(".hk-wrong", has_text="camera").wait_for()
-        assert all(SLOW_START in error for error in notebook.script_errors)
+        assert not notebook.script_errors
 
 
 @pytest.mark.parametrize("method", ["moments", pytest.param("flow", marks=pytest.mark.release)])
@@ -157,4 +156,4 @@ def test_live_labels_come_within_half_a_second(lab_with_camera, method):
         page.locator(".hk-label").wait_for()
         notebook.command("notebook:clear-all-cell-outputs")
         page.wait_for_function("tracks.every(track => track.readyState === 'ended')")
-        assert all(SLOW_START in error for error in notebook.script_errors)
+        assert not notebook.script_errors
