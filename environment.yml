@@ -9,11 +9,16 @@ dependencies:
   - anywidget>=0.9.18
   - av>=17
   - cachetools>=5.5
+  - ipykernel>=6.29
+  - ipython>=8.30
   - ipywidgets>=8.1.5
+  - jinja2>=3.1.4
   - joblib>=1.4.2
   - jupyterlab>=4.4
   - jupytext>=1.17
   - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbformat>=5.10.4
   - nbval>=0.11
   - numpy>=2.0
   - py-opencv>=4.11=headless*

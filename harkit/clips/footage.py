@@ -97,7 +97,7 @@ class Mirrored(Edited):
     """Left and right exchanged."""
 
     def stream(self, first: int = 0) -> Iterator[Frame]:
-        return (cv2.flip(frame, 1) for frame in self.original.stream(first))
+        return (np.asarray(cv2.flip(frame, 1)) for frame in self.original.stream(first))
 
     def masks(self) -> Masks | None:
         masks = self.original.masks()

@@ -76,7 +76,7 @@ def _as_rows(described: Any, clip: Clip) -> Rows:
 
 def has_person(rows: Rows) -> Array:
     """Which rows can be learned from or classified."""
-    return np.isfinite(rows).all(axis=1) & (rows.size > 0)
+    return np.logical_and(np.isfinite(rows).all(axis=1), rows.size > 0)
 
 
 def gather(rows_of: Callable[[Clip], Rows], clips: Sequence[Clip]) -> TrainingSet:

@@ -40,7 +40,7 @@ class MethodForm:
         self.choosers = [self.method, self.preset, self.classifier]
         self.panel = widgets.Box(_dom_classes=["hk-controls"])
         self.controls: dict[str, Any] = {}
-        self.preset.observe(lambda change: change.new and self._make_controls({}), "value")
+        self.preset.observe(lambda _: self._make_controls({}), "value")
         self.classifier.observe(lambda _: self._make_controls(self._moved), "value")
         self.method.observe(self._offer_presets, "value")
         self._offer_presets()
@@ -85,6 +85,8 @@ class MethodForm:
         self.preset.index = 0
 
     def _make_controls(self, kept: dict[str, Any]) -> None:
+        if self.preset.value is None:  # for a moment, while another method's are put in
+            return
         method = self._base().set_params(**self._classifier)
         values, settings = method.settings | {"mirror": method.mirror}, method.declared
         for name in values.keys() - settings.keys() - {"mirror"}:  # such as test_step
