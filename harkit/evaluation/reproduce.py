@@ -60,17 +60,13 @@ def reproduce(names: Sequence[str] = ()) -> Iterator[str]:
 
 def _plan(name: str, paper: Paper) -> Iterator[tuple[str, Experiment, Method]]:
     """Each row's kind, what it measures, and the method set up for it."""
-    for experiment in paper.experiments:
-        yield (
-            "experiment",
-            experiment,
-            registry.method(name, experiment.preset, **experiment.settings),
-        )
+    for each in paper.experiments:
+        yield "experiment", each, registry.method(name, each.preset, **each.settings)
+    its_data = {each.dataset for each in paper.experiments if each.papers_data}
     for dataset, protocol in EVERY_METHOD.items():
+        common = Experiment("Whole clips", dataset, protocol, papers_data=dataset in its_data)
         for preset in sorted(paper.presets, reverse=True):
-            experiment = Experiment(
-                "Whole clips", dataset, protocol, preset=preset, papers_data=False
-            )
+            experiment = replace(common, preset=preset)
             yield "common", experiment, registry.method(name, preset)
     step = Experiment("", DEVELOPMENT, papers_data=False)
     for count, change in enumerate(["As in the paper", *paper.changes] if paper.changes else []):

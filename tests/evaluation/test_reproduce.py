@@ -51,7 +51,7 @@ def test_rows_say_what_was_measured_and_on_whose_data(present, tmp_path):
     assert "/288 rows" in frames["Ours: paper"]
     assert across["Protocol"] == "across, by actor"
     assert (theirs["The paper"], theirs["Ours: paper"]) == ("99.5%", "not measured")
-    assert "other real data" in weizmann["Data"]
+    assert "the paper's data" in weizmann["Data"]
     assert (weizmann["Ours: improved"], casia["Ours: improved"]) == (
         "24/24 (100.0%)",
         "not measured",
@@ -68,6 +68,7 @@ def test_absent_data_keeps_its_figures_and_new_data_fills_its_rows(present):
     list(reproduce.reproduce(["toy"]))
     scores = stored.overview(["toy"]).loc["toy", "improved"]
     assert scores["weizmann, actor"] == scores["casia, actor"] == "24/24 (100.0%)"
+    assert "casia (other real data; 24 of 93)" in set(stored.table("toy").Data)
 
 
 def test_an_interrupted_run_continues(present, monkeypatch):
