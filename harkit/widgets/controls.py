@@ -34,11 +34,23 @@ def control_for(setting: Setting, value: Any = None) -> widgets.ValueWidget | No
     if setting.kind is int:
         return widgets.IntSlider(min=low, max=high, step=step or 1, **common)
     if setting.control.log:
-        return widgets.FloatLogSlider(
-            min=log10(low), max=log10(high), step=0.1, readout_format=".2g", **common
-        )
+        # The browser would snap a FloatLogSlider's 2 to 1.995, which changes the method.
+        stops = sorted({low, high, common["value"], *_round_numbers(low, high)})
+        slider = widgets.SelectionSlider(options=[(f"{n:g}", float(n)) for n in stops], **common)
+        return slider.add_class("jupyter-widgets")  # every other control has it, for its layout
     step = step or 10.0 ** floor(log10((high - low) / 20))
     decimals = len(f"{step:.8f}".rstrip("0").partition(".")[2])
     return widgets.FloatSlider(
         min=low, max=high, step=step, readout_format=f".{decimals}f", **common
     )
+
+
+def _round_numbers(low: float, high: float) -> list[float]:
+    """Stops that are about evenly spaced on a logarithmic scale.
+
+    >>> _round_numbers(0.3, 10)
+    [0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0]
+    """
+    powers = range(floor(log10(low)), floor(log10(high)) + 1)
+    numbers = (float(f"{digit}e{power}") for power in powers for digit in (1, 2, 3, 5))
+    return [number for number in numbers if low <= number <= high]

@@ -22,8 +22,8 @@ def other_values(name, control):
         return values[-1:] + values[:1] if name == "clip" else values
     if isinstance(control, widgets.Checkbox):
         return [True, False]
-    if isinstance(control, widgets.FloatLogSlider):
-        return [control.base**control.min, control.base**control.max]
+    if isinstance(control, widgets.SelectionSlider):
+        return [control.options[0][1], control.options[-1][1]]
     if hasattr(control, "min"):
         return [control.min, control.max]
     return [control.value * 2 + 1]

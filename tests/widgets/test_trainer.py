@@ -157,6 +157,10 @@ def test_every_setting_of_every_built_in_method_has_a_working_control(name):
                 control.index = (control.index + 1) % len(control.options)
             elif isinstance(control, widgets.Checkbox):
                 control.value = not control.value
+            elif isinstance(control, widgets.SelectionSlider):
+                control.index = 0
+                form.build()
+                control.index = len(control.options) - 1
             else:  # sliders stop at their ends, and a method accepts both
                 control.value = 1e-12
                 form.build()
