@@ -32,9 +32,11 @@ harkit.show(clip, silhouette=harkit.silhouettes(clip), autoplay=True)
 #
 # ## 1. A video is an array
 #
-# A **clip** is a few seconds of one **action**, performed by an **actor**. The course starts in
-# the *studio*, whose clips are synthetic: harkit draws them, so there is nothing to download and
-# the right answers are known. Here is one clip of each action.
+# A **clip** is a few seconds of one **action**, performed by an **actor**. The course starts in the
+# *studio*, whose clips are synthetic: harkit draws them, so there is nothing to download and the
+# right answers are known. Here is one clip of each action. Of the short names, *jack* is a jumping
+# jack, *pjump* a jump in place and *side* a sideways gallop; *wave1* and *wave2* use one hand and
+# two.
 
 # %%
 print(clips)
@@ -73,7 +75,8 @@ y = int(np.percentile(rows, 82)) if rows.size else grey.shape[1] // 2
 pictures({f"frames[{t}]": frames[t], f"grey[{t}]": grey[t], f"grey[:, {y}, :]": grey[:, y, :]})
 
 # %% [markdown]
-# Fix both $x$ and $y$, and what is left is the history of one pixel.
+# Fix both $x$ and $y$, and what is left is the history of one pixel. Below is an **explorer**: a
+# player that computes its pictures afresh whenever you change something.
 
 # %%
 from harkit.widgets.explorers import silhouettes as explore
@@ -99,13 +102,14 @@ explore.pixel_history(clips, clip=clip)
 #
 # ## 2. What makes a silhouette good?
 #
-# A **silhouette** $S_t$ is a picture of `True` and `False`: person or not. Some data sets come with
-# **true masks** $M_t$, and we score against those by *intersection over union*:
+# A **silhouette** $S_t$ is a picture of `True` and `False`: person or not, also called *foreground*
+# and *background*. Some data sets come with **true masks** $M_t$, and we score against those by
+# *intersection over union*:
 #
 # $$\mathrm{IoU} = \frac{|S_t \cap M_t|}{|S_t \cup M_t|}$$
 #
-# It is 1 for a perfect match and 0 for no overlap. Try it on a toy, a guess that is one pixel too
-# far to the right.
+# The bars count pixels: those in both pictures, over those in either. It is 1 for a perfect match
+# and 0 for no overlap. Try it on a toy, a guess that is one pixel too far to the right.
 
 # %%
 truth = np.zeros((10, 12), bool)
@@ -201,9 +205,10 @@ explore.subtraction(clips, clip=clip)
 # ### A background that keeps learning
 #
 # One fixed picture cannot follow a passing cloud or a swaying branch. A **Gaussian mixture** keeps
-# a few means $\mu_i$ and spreads $\sigma_i$ for each pixel, and updates them with every frame. The
-# ones that it sees most often are the background, and a pixel is foreground if it is far from all
-# of those:
+# a few bell curves, or *Gaussians*, for each pixel. Each has a mean $\mu_i$ and a standard
+# deviation $\sigma_i$, which are updated with every frame. The ones that it sees most often are the
+# background, and a pixel is foreground if it is more than $k$ standard deviations from all of
+# those:
 #
 # $$S_t(x, y) = \big[\, |I_t(x, y) - \mu_i| > k\,\sigma_i \text{ for every background } i \,\big]$$
 
@@ -247,12 +252,14 @@ explore.morphology(clips, clip=clip)
 # **Try it**
 #
 # 1. Raise the opening radius one step at a time. Which parts of the body go first?
-# 2. Set it back to 1 and raise the closing radius. What happens between the legs?
+# 2. Set it back to 1 and raise the closing radius. What becomes of the specks? Then raise $\tau$
+#    until they are gone. What has happened between the legs?
 #
 # <details><summary>What you should see</summary>
 #
-# An opening cannot tell a thin arm from a speck, nor a closing the gap between the legs from a
-# hole. Those are the very details that tell actions apart, so keep both radii small.
+# The closing comes first, and welds specks into lumps that the opening cannot remove. An opening
+# cannot tell a thin arm from a speck, nor a closing the gap between the legs from a hole. Those are
+# the very details that tell actions apart, so keep both radii small.
 #
 # </details>
 #
@@ -307,10 +314,10 @@ from harkit.plots.silhouettes import ways_compared, ways_on_weizmann
 ways_compared(gallery)
 
 # %% [markdown]
-# These clips have no empty frame, so that way makes do with the first one.
-# Read along the median's row, and sort the actions into those that travel and those that stay in
-# place. A single mean would have hidden the difference. The default was developed on the studio
-# and on Weizmann, so expect less of it on other video. See if you can find a clip that defeats it.
+# These clips have no empty frame, so the *empty frame* way makes do with the first one. Read along
+# the median's row, and sort the actions into those that travel and those that stay in place. A
+# single mean would have hidden the difference. The default was developed on the studio and on
+# Weizmann, so expect less of it on other video. See if you can find a clip that defeats it.
 
 # %%
 explore.every_way(clips, clip=waving)

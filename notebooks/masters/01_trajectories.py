@@ -7,7 +7,8 @@
 #
 # - **You will learn** how a Kalman filter weighs a prediction against a measurement, how nearest
 #   neighbours vote, and what a track cannot say.
-# - **You need** lesson 00, and to know what a mean, a variance and a matrix product are.
+# - **You need** [lesson 00](00_video_and_silhouettes.ipynb), and to know what a mean, a variance
+#   and a matrix product are.
 # - **Time:** about 75 minutes.
 
 # %% tags=["parameters"]
@@ -22,8 +23,9 @@ clip = example(clips[::-1], "walking", "walk")
 harkit.show(clip, **harkit.method("trajectory").panels(clip), autoplay=True)
 
 # %% [markdown]
-# The paper uses KTH, a data set of three gaits and three actions performed on the spot. The studio
-# (synthetic) imitates it. Anything that had to be left out of a data set is listed with it.
+# The dot is the silhouette's **centroid**, the mean position of its pixels, and its path is a
+# **track**, or trajectory. The paper uses KTH, a data set of three gaits and three actions
+# performed on the spot. The studio (synthetic) imitates it.
 
 # %%
 print(clips, "\nActions:", ", ".join(clips.labels))
@@ -36,9 +38,9 @@ print(clips, "\nActions:", ", ".join(clips.labels))
 #
 # $$p(g) = \sum_i w_i\,\mathcal N(g;\ \mu_i, \sigma_i^2)$$
 #
-# A Gaussian that is near the new value gains weight and moves towards it, while the others fade.
-# If none is near, a light new one is born. The heavy ones are the background. Here a pixel sees a
-# wall, then a passer-by, then the wall, then a parked car.
+# $\mathcal N$ is the bell curve. A Gaussian that is near the new value gains weight and moves
+# towards it, while the others fade. If none is near, a light new one is born. The heavy ones are
+# the background. Here a pixel sees a wall, then a passer-by, then the wall, then a parked car.
 
 # %%
 from harkit.vision.mixture import pixel_mixtures
@@ -49,7 +51,8 @@ print("".join("#" if foreground else "." for foreground, _ in steps), "  (# is f
 print(*(f"mean {each.mean:.0f}, weight {each.weight:.2f}" for each in steps[-1][1]), sep="\n")
 
 # %% [markdown]
-# The car is news at first, and then it is scenery. Now watch the pixels of a clip learn.
+# The car is news at first, and then it is scenery. Now watch the pixels of a clip learn. The chart
+# shows the square root of $p(g)$, so that light Gaussians can be seen.
 
 # %%
 from harkit.widgets.explorers import trajectory as explore
@@ -60,14 +63,15 @@ explore.mixture(clips, clip=clip)
 # **Try it**
 #
 # 1. Click on the person's path, and step through their passing. How many bumps does the pixel gain?
-# 2. Shorten the memory to ten frames. How long does the person stay foreground there?
+# 2. Shorten the memory to 25 frames, and then to 10. How long does the person stay foreground
+#    there?
 # 3. Choose someone who stays on the spot, and click on their chest. Which Gaussian is heaviest?
 #
 # <details><summary>What you should see</summary>
 #
 # Each new shade of clothing starts a small bump, which fades afterwards. With a short memory a bump
-# is soon heavy enough to be background, and the silhouette goes hollow. A chest that never moves is
-# the heaviest Gaussian from the first frame, so the mixture finds only the arms.
+# is soon heavy enough to be background, so the silhouette crumbles, and then vanishes. A chest that
+# never moves is the heaviest Gaussian from the first frame, so the mixture finds only the arms.
 #
 # </details>
 #
@@ -118,7 +122,9 @@ lines(tried | {"true": truth}, dots={"measured": measured}, title="Position only
 #   F = \begin{pmatrix} 1 & 1 \\ 0 & 1 \end{pmatrix} \qquad
 #   H = \begin{pmatrix} 1 & 0 \end{pmatrix}$$
 #
-# The steps are the same as before, with matrices for numbers:
+# The variance $P$ becomes a **covariance matrix**: the variances of position and velocity on its
+# diagonal, and off it how their errors go together. The steps are the same as before, with matrices
+# for numbers:
 #
 # $$\text{predict:}\quad \mathbf x \leftarrow F\mathbf x \qquad P \leftarrow FPF^\top + Q$$
 #
@@ -141,20 +147,23 @@ title = f"Position and velocity: it ends at {belief.x[1]:.1f} pixels a frame"
 lines({"filtered": filtered, "true": truth}, dots={"measured": measured}, title=title, **axis_names)
 
 # %% [markdown]
-# Nobody measured the velocity. The filter inferred it, because $P$ records that an error in speed
-# and an error in place go together.
+# This is a **Kalman filter**. Its *process noise* sets $Q$ and its *measurement noise* sets $R$;
+# both are given as standard deviations. Nobody measured the velocity. The filter inferred it,
+# because $P$ records that an error in speed and an error in place go together.
 #
 # ## 4. Following a person
 #
-# In a picture there are two axes, and the foreground has several blobs. Two more ideas cope:
+# In a picture there are two axes, and the foreground has several **blobs**, or connected patches.
+# Two more ideas cope:
 #
 # - **Gating.** Only blobs near the prediction count: within three standard deviations, plus the
 #   size of a body. The gate widens as the filter grows unsure.
 # - **Coasting.** If the gate is empty, predict without correcting. After half a second of that, the
 #   person is lost, and we start again from the largest blob.
 #
-# The explorer shakes the silhouette and hides it half-way through the clip. The ellipse is $P$,
-# drawn at two standard deviations. Double-click to zoom in on it.
+# The explorer follows the person while they are wholly in view. It shakes the silhouette (*jitter*)
+# and hides it half-way through the clip (an *occlusion*), which is where the player starts. The
+# ellipse is the doubt $P$, drawn at two standard deviations. Double-click to zoom in on it.
 
 # %%
 explore.kalman(clips, clip=clip)
@@ -164,24 +173,26 @@ explore.kalman(clips, clip=clip)
 #
 # 1. Step through the occlusion. What does the ellipse do, and what happens when the person returns?
 # 2. Try each motion model with a long occlusion. Which one comes out nearest the person?
-# 3. Multiply both noises by ten. What changes? Then raise the process noise alone.
-# 4. Take away the jitter and the occlusion. Can the filter still beat the measurements by much?
+# 3. Divide both noises by ten. What changes? Then raise the process noise alone.
+# 4. Take away the jitter and the occlusion. Does the filter still beat the measurements?
 #
 # <details><summary>What you should see</summary>
 #
 # The ellipse swells while the filter coasts, and collapses at the next measurement. *Still* stops
 # dead, and *constant acceleration* turns a little noise into a wide curve. The track depends on the
-# ratio of the noises, and the ellipse on their size. Without jitter little is gained: a shadow or a
-# missing shirt shifts the centroid the same way for many frames, and a filter removes only errors
-# that change from frame to frame.
+# ratio of the noises, and the ellipse on their size. Without jitter the filter gains little, or
+# even loses by smoothing away a real bounce. A shadow or a missing shirt shifts the centroid the
+# same way for many frames, and a filter removes only errors that change from frame to frame.
 #
 # </details>
 #
 # ## 5. From a track to a label
 #
-# Tracks differ in length, and a classifier wants vectors of one length. We take 20 points, evenly
-# spaced in time, which makes 40 numbers. The **k nearest neighbours** (KNN) then need no training:
-# measure the distance to every labelled vector, and let the nearest $k = 10$ vote.
+# Tracks differ in length, and a **classifier**, which turns numbers into an action's name, wants
+# vectors of one length. We take 20 points, evenly spaced in time. Those 40 numbers are the clip's
+# **features**, and the recipe for them is a **descriptor**. The **k nearest neighbours** (KNN) then
+# need no training: measure the distance to every labelled vector, and let the nearest $k = 10$
+# vote.
 #
 # $$d(\mathbf a, \mathbf b) = \sqrt{\textstyle\sum_j (a_j - b_j)^2}$$
 
@@ -194,8 +205,8 @@ nearest_first = np.linalg.norm(examples - [1.5, 2], axis=1).argsort()
 {f"k = {k}": dict(Counter(actions[nearest_first[:k]].tolist())) for k in (1, 3, 5)}
 
 # %% [markdown]
-# Ask too many, and the commonest action wins wherever the query lies. Here are the voters on a
-# clip, chosen from other people's.
+# Ask too many, and the commonest action wins wherever the new clip, the *query*, lies. Here are the
+# voters on one clip, chosen from other people's, each with its distance.
 
 # %%
 explore.neighbours(clips, clip=clip)
@@ -205,7 +216,7 @@ explore.neighbours(clips, clip=clip)
 #
 # 1. Play the neighbours. What do they share with the query: its pace, or its direction?
 # 2. Change the features to *track*, which is speed and sway. Who votes now?
-# 3. Count the clips of each action that other people perform. Is $k = 10$ sensible here?
+# 3. Suppose that other people perform each action only eight times. Is $k = 10$ sensible?
 #
 # <details><summary>What you should see</summary>
 #
@@ -217,7 +228,10 @@ explore.neighbours(clips, clip=clip)
 #
 # ## 6. Train it
 #
-# We test on each actor in turn and train on the others, so the method never meets a person twice.
+# We test on each actor in turn and train on the others, so nobody is tested by a method that has
+# learnt from them. That rule is the `actor` **protocol**, and each turn is a **fold**. Every method
+# has two **presets**: `paper` follows the publication, and `improved` adds our changes (section 9).
+#
 # The paper compares KNN with a support vector machine (SVM), which draws boundaries between the
 # actions, and with naive Bayes, which fits a Gaussian to each feature of each action.
 
@@ -229,8 +243,10 @@ for name in ("knn", "svm", "bayes"):
 print(*results["knn"].conditions, sep="\n")
 
 # %% [markdown]
-# The intervals overlap, so these few clips cannot rank the three. In the trainer you can change any
-# setting and try again. Does the choice of classifier matter as much as the choice of features?
+# A 95% **interval** is the range of true accuracies that could well have given the score; lesson 06
+# says more. These overlap, and there are too few clips to rank the three. The trainer starts from
+# `improved`. Change any setting, or the preset, and press **Train**. Does the choice of classifier
+# matter as much as the choice of features?
 
 # %%
 from harkit.widgets.trainer import Trainer
@@ -240,7 +256,8 @@ Trainer(clips, "trajectory")
 # %% [markdown]
 # ## 7. What a track cannot see
 #
-# In a **confusion matrix** each line is a true action and each column an answer.
+# In a **confusion matrix** each row is a true action and each column an answer, so the diagonal
+# counts the clips that were right.
 
 # %%
 from harkit.plots.results import confusion, ladder
@@ -293,8 +310,8 @@ stored.table("trajectory")
 # Our `paper` preset scores far below the paper's figure. The data differ, so that refutes nothing,
 # but sections 1 and 5 show where the points go. The mixture loses whoever stays in place, positions
 # record direction and not pace, and ten voters outnumber Weizmann's eight examples of an action.
-# No setting was chosen on CASIA or UT-Interaction. In the second, two people push, punch or hug,
-# and one track for the pair says little of that.
+# CASIA and UT-Interaction are two more sets of real video, and no setting was chosen on them. In
+# the second, two people push, punch or hug, and one track for the pair says little of that.
 #
 # The paper also leaves much unsaid, and we had to choose:
 #
@@ -315,17 +332,20 @@ print("as printed:", np.sqrt(offsets**2).sum(axis=1))
 # %% [markdown]
 # ## 9. From `paper` to `improved`
 #
-# The tracker and the nearest neighbours stay. What changes is what they are given. We chose these
-# changes by their scores on Weizmann and the studio, so the bars are *development* scores, and
-# flatter a little.
+# The tracker and the nearest neighbours stay. What changes is what they are given. Each bar adds
+# one change to those above it. We chose these changes by their scores on Weizmann and the studio,
+# so the bars are *development* scores, and flatter a little.
 
 # %%
 ladder("trajectory")
 
 # %% [markdown]
 # The last bar keeps the box and drops the track, to show how much the paper's own idea still
-# contributes. Windows also let a long recording change its label as it goes. Here is the whole of
-# `improved` on this lesson's clips. Click a cell of the matrix to watch the clips in it.
+# contributes. A *window* is a short stretch of the clip that is classified by itself, which also
+# lets a long recording change its label as it goes. Here is the whole of `improved` on this
+# lesson's clips. Click a count to watch its clips. Beside the matrix, an action's *recall* is the
+# share of its clips that were found, its *precision* is the share of such answers that were right,
+# and the *F-score* is high only when both are.
 
 # %%
 harkit.show(harkit.evaluate(harkit.method("trajectory"), clips))
@@ -357,8 +377,9 @@ harkit.show(harkit.evaluate(harkit.method("trajectory"), clips))
 #
 # <details><summary>Answer</summary>
 #
-# The position, only because its numbers are larger. That is why `improved` standardises each
-# feature, using the training clips alone.
+# The position, only because its numbers are larger. That is why `improved` **standardises** each
+# feature: it subtracts the mean and divides by the standard deviation, both taken from the training
+# clips alone.
 #
 # </details>
 #

@@ -1,13 +1,13 @@
 # %% [markdown]
 # # 02 · Moments
 #
-# Lesson 01 shrank a person to their centre of mass. A few more sums of the same kind say how that
-# mass is spread: tall or wide, upright or leaning, even or lopsided. Khan and colleagues (2014)
-# compute these **moments** for every frame, and give them to a network that remembers.
+# Lesson 01 shrank a person to their centroid. A few more sums of the same kind say how the pixels
+# are spread round it: tall or wide, upright or leaning, even or lopsided. Khan and colleagues
+# (2014) compute these **moments** for every frame, and give them to a network that remembers.
 #
 # - **You will learn** to make a descriptor ignore place, size and angle, how a recurrent network
 #   works, how to read an ROC, and how to check a paper's tables.
-# - **You need** lessons 00 and 01.
+# - **You need** [lesson 00](00_video_and_silhouettes.ipynb) and [lesson 01](01_trajectories.ipynb).
 # - **Time:** about 90 minutes.
 
 # %% tags=["parameters"]
@@ -75,9 +75,10 @@ print("and for a whole clip:", raw.shape)
 # %% [markdown]
 # ## 2. The equivalent ellipse
 #
-# Divided by the area, the second-order moments are the covariance matrix of the pixels. Its
-# eigenvalues $\lambda_1 \ge \lambda_2$ give an ellipse, like the Kalman filter's, with this
-# **orientation** and **eccentricity**:
+# Divided by the area, the second-order moments are the covariance matrix of the pixels. It gives an
+# ellipse, like the Kalman filter's. Its eigenvalues $\lambda_1 \ge \lambda_2$ are the variances
+# along the long and the short axis. The **orientation** $\theta$ is the long axis's angle from the
+# horizontal, and the **eccentricity** $e$ runs from 0 for a circle to 1 for a line:
 #
 # $$\theta = \tfrac12 \operatorname{atan2}(2\mu_{11},\ \mu_{20} - \mu_{02}) \qquad
 #   e = \sqrt{1 - \lambda_2 / \lambda_1}$$
@@ -93,15 +94,15 @@ explore.ellipse(clips, clip=clip)
 # %% [markdown]
 # **Try it**
 #
-# 1. Find a clip in which the eccentricity dips. What does the tilt do just then?
+# 1. Find a frame at which the eccentricity dips. What does the tilt do just then?
 # 2. Switch to *empty frame*, which uses the first frame. Was it empty?
 # 3. Switch to *xor*. What is the ellipse describing now?
 #
 # <details><summary>What you should see</summary>
 #
-# A nearly round shape has no direction, so its tilt swings wildly. Anyone in the first frame leaves
-# a ghost, and the ellipse takes it in. XOR gives thin edges and scattered specks, and a few specks
-# far away outweigh the person.
+# A nearly round shape has no direction, so its tilt can jump from lying to upright within a few
+# frames. Anyone in the first frame leaves a ghost, and the ellipse takes it in. XOR gives thin
+# edges and scattered specks, and a few specks far away outweigh the person.
 #
 # </details>
 #
@@ -113,8 +114,9 @@ explore.ellipse(clips, clip=clip)
 #
 # $$\eta_{pq} = \mu_{pq} \big/ \mu_{00}^{\,1 + (p+q)/2}$$
 #
-# Hu (1962) combined these into seven numbers that also ignore *rotation*, and Flusser added an
-# eighth. The first is $\eta_{20} + \eta_{02}$, the spread in all directions together.
+# A number that ignores a change is an **invariant**. Hu (1962) combined these into seven that also
+# ignore *rotation*, and Flusser added an eighth. The first is $\eta_{20} + \eta_{02}$, the spread
+# in all directions together.
 
 # %%
 from harkit.widgets.source import source
@@ -161,7 +163,8 @@ pd.DataFrame(columns, index=[f"η{name}" for name in moments.SHAPE_TERMS]).round
 # **Try it**
 #
 # 1. Which rows disagree? Compare their ratio with the area.
-# 2. Change the exponent in the cell until every ratio is 1. What did the authors' program do?
+# 2. Change the exponent in the cell until every ratio is nearly 1. What did the authors' program
+#    do?
 # 3. If the person came twice as near, what would happen to those "scale invariants"?
 #
 # <details><summary>What you should see</summary>
@@ -184,8 +187,8 @@ pd.DataFrame(columns, index=range(1, 9)).map("{:.3g}".format)
 
 # %% [markdown]
 # Six agree, so the error was carried forward. The last two have the opposite sign, which you saw a
-# mirror cause: the program probably exchanged $x$ and $y$. Equations 5 and 8 are also misprinted,
-# with wrong signs and indices. Both of our presets use the right formulas.
+# mirror cause: the program probably exchanged $x$ and $y$. The paper's equations 5 and 8 are also
+# misprinted, with wrong signs and indices. Both of our presets use the right formulas.
 #
 # ## 5. A network that remembers
 #
@@ -195,6 +198,10 @@ pd.DataFrame(columns, index=range(1, 9)).map("{:.3g}".format)
 #
 # $$\mathbf h_t = \sigma(W\mathbf f_t + U\mathbf y_{t-1} + \mathbf b) \qquad
 #   \mathbf y_t = \sigma(V\mathbf h_t + \mathbf c) \qquad \sigma(a) = \frac1{1 + e^{-a}}$$
+#
+# The matrices $W$, $U$, $V$ and the vectors $\mathbf b$, $\mathbf c$ are the **weights**, which are
+# learnt. Each number in $\mathbf h$ is a **hidden unit**: a weighted sum, squashed to between 0 and
+# 1 by the **sigmoid** $\sigma$. A network with such a loop is called *recurrent*.
 #
 # Here is the idea with one unit. The evidence is a single flash, and the feedback holds on to it.
 
@@ -209,20 +216,22 @@ for weight, answers in zip((8, 0), outputs.values(), strict=True):
 lines(outputs, dots={"evidence": flash}, title="One unit", xlabel="Frame", ylabel="Output")
 
 # %% [markdown]
-# Training nudges the weights downhill on the squared error between $\mathbf y_t$ and the right
-# answer; lesson 03 looks closer at how. An **epoch** is one pass over the training frames. We train
-# both presets, leaving each actor out in turn.
+# Training nudges the weights downhill on the **loss**, the squared error between $\mathbf y_t$ and
+# the right answer. The **learning rate** is the size of a nudge, and lesson 03 looks closer at how
+# it is done. An **epoch** is one pass over the training frames. We train both presets, leaving each
+# actor out in turn.
 
 # %%
 paper = harkit.evaluate(harkit.method("moments", "paper"), clips)
 improved = harkit.evaluate(harkit.method("moments"), clips)
 networks = {each.preset: each.evidence.model.classifier_[-1] for each in (paper, improved)}
 losses = {preset: network.loss_curve_ for preset, network in networks.items()}
-lines(losses, title="Training, in the first fold", xlabel="Epoch", ylabel="Half the squared error")
+lines(losses, title="Training, in the first fold", xlabel="Epoch", ylabel="Loss")
 
 # %% [markdown]
 # With the paper's learning rate, the error has hardly begun to fall when our limit of 100 epochs
-# stops it. Now watch the `improved` network on people whom it has not seen.
+# stops it. `improved` uses **Adam**, which gives every weight a step size of its own. Now watch the
+# `improved` network on people whom it has not seen.
 
 # %%
 unseen = clips[clips.splits("actor")[0][1]]
@@ -231,21 +240,23 @@ explore.network(improved.evidence.model, unseen, clip=example(unseen, clip.label
 # %% [markdown]
 # **Try it**
 #
-# 1. Try several clips. Where in a clip is the network least sure?
+# 1. Try several clips. Is the network unsure in parts of a clip, or about whole actions?
 # 2. Switch the feedback off. Which outputs become less sure? Does the answer change?
 # 3. Look for a clip that it gets wrong. Is the network at fault, or the silhouette?
 #
 # <details><summary>What you should see</summary>
 #
-# Usually near the ends, where the action has not begun or is over. Without feedback, every frame is
-# treated as a first frame, and doubts show more. The answer seldom changes, because the features of
-# `improved` already summarise a second of movement. And a silhouette that has lost a shirt is a
-# shape that the network was never taught.
+# It wavers a little as an action ends, but far more over actions that differ only in the arms, such
+# as clapping and waving. Without feedback every frame is treated as a first frame, yet little
+# changes, because the features of `improved` already summarise a second of movement. And a
+# silhouette that has lost a shirt is a shape that the network was never taught.
 #
 # </details>
 #
-# The trainer draws the loss as it falls. Try `improved` with no scrambled feedback: in training the
-# last answer is nearly always right, so the network learns to repeat itself, mistakes included.
+# The trainer draws the loss as it falls. In training the last answer is nearly always right, so a
+# network can learn just to repeat itself, mistakes included. `improved` therefore *scrambles* the
+# feedback in half of the training frames. How much does that matter here? Compare its bar in
+# section 9, where the features are still poor.
 
 # %%
 from harkit.widgets.trainer import Trainer
@@ -256,7 +267,8 @@ Trainer(clips, "moments")
 # ## 6. Frames, medial frames and the ROC
 #
 # The paper scores *frames*, and then only the **medial** ones, leaving out each clip's beginning
-# and end. It does not say how many, but its confusion matrices imply the middle 40%.
+# and end. It does not say how many, but its confusion matrices imply the middle 40%. harkit calls
+# each vector that it classifies a **row**; here, a row is a frame.
 
 # %%
 print(*improved.conditions, sep="\n")
@@ -266,13 +278,15 @@ for result in (paper, improved):
     print("  medial:", result.by_row(middle=0.4).headline)
 
 # %% [markdown]
-# Frames of one clip are alike, so the intervals for them are too narrow. And a live camera cannot
-# know which frames will turn out to be medial.
+# Keeping to the medial frames helps most where a clip begins before its action or runs on after it;
+# section 8 has such data. Frames of one clip are alike, so the intervals for them are too narrow.
+# And a live camera cannot know which frames will turn out to be medial.
 #
 # Accuracy asks only which output is largest. An alarm instead *accepts* any output above a
 # threshold. The **receiver operating characteristic** (ROC) lowers that threshold, and plots the
 # share of true claims accepted against the share of false ones. The area under it is the chance
-# that a true claim outscores a false one.
+# that a true claim outscores a false one. As in the paper, the horizontal axis is logarithmic,
+# which bends the diagonal of guessing into a curve.
 
 # %%
 from harkit.plots.curves import roc_curves
@@ -313,13 +327,14 @@ lines(precision, title=f"Retrieval on {clips.title}", xlabel="k", ylabel="Precis
 # %% [markdown]
 # **Try it**
 #
-# 1. Switch the descriptor to *paper*. What do the wrong answers share with the query?
+# 1. Switch the descriptor to *paper*, and ask for ten answers. What do the wrong answers share with
+#    the query?
 # 2. Why must precision fall once $k$ is large enough?
 #
 # <details><summary>What you should see</summary>
 #
 # Raw moments record where the pixels are, so a clip can match by place or by the amount of movement
-# alone. The library holds only so many right answers, and after those all are wrong.
+# alone. Other people's clips hold only so many right answers, and after those all are wrong.
 #
 # </details>
 #
@@ -344,13 +359,15 @@ stored.table("moments")
 # because the blow or the embrace takes up only part of a clip. It fails mostly on punches. Note too
 # that on Weizmann it does as well without feedback: its features remember for it.
 #
+# The paper leaves these things unsaid:
+#
 # | Left open | Our choice for `paper` |
 # |---|---|
 # | Which background removal gave its figures | XOR, since these clips have no empty frame |
-# | How to scale inputs that span twenty orders of magnitude | z-scores |
+# | How to scale inputs that span twenty orders of magnitude | standardise each, as in lesson 01 |
 # | The number of hidden units | 48 |
 # | How long "until the error stops falling" is | at most 100 epochs |
-# | Whether the tested people were also in training | they are not, except under `holdout` |
+# | Whether the tested people were also in training | only under `holdout`, a random split |
 #
 # ## 9. From `paper` to `improved`
 #

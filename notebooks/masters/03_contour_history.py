@@ -3,12 +3,12 @@
 #
 # Leave a camera's shutter open while someone waves, and one photograph tells you what they did.
 # Wannous, Jaafar and Albitar (2017) make such a long exposure from the outlines of silhouettes, and
-# give it to a small neural network.
+# give it to a small neural network. harkit knows the method by its initials, `chi`.
 #
 # - **You will learn** to fold time into a picture, to shrink it by counting or with an autoencoder,
 #   and to let many uncertain windows vote.
-# - **You need** the silhouettes of [lesson 00](00_video_and_silhouettes.ipynb), and matrix
-#   products.
+# - **You need** the silhouettes of [lesson 00](00_video_and_silhouettes.ipynb), and the network in
+#   section 5 of [lesson 02](02_moments.ipynb).
 # - **Time:** about an hour.
 
 # %% tags=["parameters"]
@@ -53,14 +53,15 @@ pictures({f"contour {t}": contours[t] for t in range(3)} | {"all, by OR": contou
 #
 # $$H_s(p) = \bigvee_{t=s}^{s+M-1} C_t(p + c_t), \qquad p = (x, y)$$
 #
-# The travel is not thrown away. It is kept apart, as the **movements** $c_{t+1} - c_t$.
+# where $\bigvee$ is the OR of them all. The travel is not thrown away. It is kept apart, as the
+# **movements** $c_{t+1} - c_t$.
 
 # %%
 from harkit.vision import history
 
 centred = [history.centred_contour(shape) for shape in toy]
 print("movements in x and y:", np.diff([each.centre for each in centred], axis=0).tolist())
-image = np.pad(history.history_image(centred), 1)  # a black frame, to show its edge
+image = np.pad(history.history_image(centred), 1)  # a black border, to show its edge
 pictures({"not centred": contours.any(axis=0), "centred": image})
 
 # %%
@@ -121,15 +122,16 @@ explore.window_and_step(clips, clip=clip)
 #
 # A short window is a pose, and changes with every frame. One that spans a whole stride hardly
 # changes, but it fills in, and a live system must wait for it. The step sets only the number of
-# rows, and so the cost. The $x$ line gives the speed, and the $y$ line the bounce.
+# rows, and so the cost. The $x$ line gives the speed, and the $y$ line the bounce. Even a walker's
+# $y$ has spikes: when the legs part, their inner edges join the contour and pull its centre down.
 #
 # </details>
 #
 # ## 3. Fewer numbers, by counting
 #
 # A few hundred rows are too few to learn from 1,250 pixels, and a line that slips by one pixel
-# should not count as a new picture. The simplest remedy is to rule the image into 100
-# **rectangles** and count the points in each. With the right shape, that is one line of NumPy.
+# should not count as a new picture. The simplest remedy is to rule the image into **rectangles**
+# and count the points in each. For 50 squares, that is one line of NumPy.
 
 # %%
 images = paper.panels(clip)["history image"]
@@ -138,8 +140,8 @@ counts = image.reshape(10, 5, 5, 5).sum(axis=(1, 3))  # 10 rows and 5 columns of
 pictures({"history image": image, "50 counts": counts})
 
 # %% [markdown]
-# No grid of 100 equal rectangles fits 50 × 25 whole pixels, and the paper does not say what it did.
-# We use 20 rows and 5 columns, and share a pixel between the rectangles that cut it.
+# The paper has 100 rectangles, but no such grid fits 50 × 25 whole pixels, and it does not say how
+# it managed. We use 20 rows and 5 columns, and share a pixel between the rectangles that cut it.
 
 # %%
 explore.rectangles(clips, clip=clip)
@@ -163,8 +165,8 @@ explore.rectangles(clips, clip=clip)
 # An **autoencoder** finds its own 100 numbers. It squeezes the pixels $\mathbf x$ into a **code**
 # $\mathbf h$, and tries to rebuild them from that alone:
 #
-# $$\mathbf h = \sigma(\mathbf x W_1 + \mathbf b_1), \qquad
-# \hat{\mathbf x} = \sigma(\mathbf h W_2 + \mathbf b_2), \qquad \sigma(z) = \frac{1}{1 + e^{-z}}$$
+# $$\mathbf h = \sigma(W_1\mathbf x + \mathbf b_1), \qquad
+# \hat{\mathbf x} = \sigma(W_2\mathbf h + \mathbf b_2), \qquad \sigma(a) = \frac{1}{1 + e^{-a}}$$
 #
 # Training makes $\lVert \hat{\mathbf x} - \mathbf x \rVert^2$ small, and uses no labels. That is
 # the *shallow* autoencoder. The *stacked* one shrinks in stages, 1,250 → 600 → 300 → 100, each
@@ -193,8 +195,8 @@ explore.reconstructions(clips, clip=clip)
 # ## 5. The network
 #
 # A row is now 100 numbers from the image, 13 movements in $x$ and $y$, and the aspect ratio. Their
-# units differ, so each becomes a **z-score**: subtract its mean over the training rows, and divide
-# by its standard deviation.
+# units differ, so each is standardised, to a **z-score**: subtract its mean over the training rows,
+# and divide by its standard deviation.
 
 # %%
 rows = paper.features().of(clip)
@@ -203,11 +205,13 @@ print("windows, numbers:", rows.shape)
 print("counts:", row[:5], "... movements:", row[100:104].round(2), f"... aspect: {row[-1]:.2f}")
 
 # %% [markdown]
-# The network has a sigmoid output $y_k$ for each action. The paper's **1LNN** wires the inputs
-# straight to the outputs, and its **2LNN** puts 60 hidden units between. The target $d_k$ is 1 for
-# the true action and 0 for the rest, and every weight $w$ takes small steps down the squared error:
+# The network has a sigmoid output $y_k$ for each action. The paper's one-layer network, **1LNN**,
+# wires the inputs straight to the outputs, and its **2LNN** puts 60 hidden units between. The
+# target $d_k$ is 1 for the true action and 0 for the rest, and every weight $w$ takes small steps
+# down the squared error. That is **gradient descent**, with learning rate $\alpha$:
 #
-# $$E = \tfrac12 \sum_k (y_k - d_k)^2, \qquad w \leftarrow w - \eta\,\frac{\partial E}{\partial w}$$
+# $$E = \tfrac12 \sum_k (y_k - d_k)^2, \qquad
+# w \leftarrow w - \alpha\,\frac{\partial E}{\partial w}$$
 #
 # **Back-propagation** finds those slopes. It starts with the blame $y_k - d_k$, multiplies by the
 # sigmoid's slope $y(1 - y)$, and hands the blame back through the weights, layer by layer.
@@ -232,14 +236,14 @@ explore.votes(clips, clip=example(clips, "skip", "jogging"))
 # **Try it**
 #
 # 1. Play the clip. Do the outputs of one window add up to 1? Find a clip with a window that is
-#    wrong. Does the sum recover?
+#    wrong (in the studio, try `actor8_side` and `actor6_wave1`). Does the sum recover?
 # 2. Raise the step to 13, and then to 30. How many windows are left to vote?
 #
 # <details><summary>What you should see</summary>
 #
 # Each output is a sigmoid of its own, so all may be low at once. Such a window barely moves the
-# sum, which is better than giving it a whole vote. A long step is cheaper, but leaves each window
-# more power to mislead.
+# sum, which is better than giving it a whole vote. The sum outvotes a few bad windows, but not a
+# fault that they all share. A long step is cheaper, but leaves each window more power to mislead.
 #
 # </details>
 #
@@ -274,14 +278,15 @@ Trainer(clips, paper)
 #
 # <details><summary>What you should see</summary>
 #
-# With so many inputs, even straight boundaries separate most actions. Without the movements,
-# actions of one shape and different speeds have less to tell them apart. Counting is hard to beat
-# with so few rows. The seed alone can move the score by a clip or two, as much as most of these
-# choices do.
+# On the studio, hardly anything changes. Its actions are so distinct that even the 1LNN's straight
+# boundaries separate them, and the image alone is enough. A test that everything passes cannot rank
+# the choices, so try Weizmann if you have it, or read the table below. There the 1LNN confuses
+# running with skipping, and counting is about as good as an autoencoder. Where the seed alone moves
+# the score by a clip or two, a smaller difference means nothing.
 #
 # </details>
 #
-# ## 8. The paper's table beside ours
+# ## 8. The paper's figures beside ours
 #
 # These results are stored, and were measured on real video by `harkit reproduce chi`.
 
@@ -293,18 +298,17 @@ stored.table("chi")
 # %% [markdown]
 # Our `paper` preset falls a few clips short of the headline, and we have not tuned it to close the
 # gap. The paper does not say how it subtracted the background, so we used Weizmann's official
-# masks, and some of those are damaged. In `shahar_side` the shins are missing, and in
-# `lyova_wave1` the head is missing while a shadow is included. Both were misread in five
-# runs out of five, with different seeds.
-# A history image keeps every fault of every frame, and one stray patch stretches the whole box.
-# The other errors mostly confuse running, skipping and walking, whose speeds overlap.
+# masks, and some of those are damaged. In `shahar_side` the shins are missing, and in `lyova_wave1`
+# the head is missing while a shadow is included. The 1LNN and the 2LNN both misread them. A history
+# image keeps every fault of every frame, and one stray patch stretches the whole box. The other
+# errors mostly confuse running, skipping and walking, whose speeds overlap.
 #
 # Read the paper's own table with care, too:
 #
 # - **The headline leaves out one clip,** so the tested actor's other clips are in training. Only
 #   the image-only experiments leave out a whole actor.
-# - **One clip is about 1%.** The 2LNN's lead over the 1LNN is two clips, from a single run, and its
-#   lead over the best earlier method is one.
+# - **One clip is about 1%.** The 2LNN's reported lead over the 1LNN is two clips, from a single
+#   run, and its lead over the best earlier method is one.
 # - **Much is left open:** the grid, the resizing, the learning rate and the length of training.
 #   Our autoencoders train for seconds where the paper's took up to 270 minutes.
 #
@@ -326,9 +330,9 @@ ladder("chi")
 
 # %% [markdown]
 # The last bar takes the history image out, to show what the paper's own idea still contributes. We
-# chose these changes while looking at Weizmann and the studio, so those are development scores;
-# on the table's other data sets we only looked at silhouettes. Here is `improved` on this lesson's
-# clips. Click a cell of the matrix to watch the clips in it.
+# chose these changes while looking at Weizmann and the studio, so those are development scores; on
+# the table's other data sets we only looked at silhouettes. On UT-Interaction the changes gain
+# nothing. Here is `improved` on this lesson's clips. Click a count to watch its clips.
 
 # %%
 harkit.show(harkit.evaluate(harkit.method("chi"), clips))
@@ -358,8 +362,9 @@ harkit.show(harkit.evaluate(harkit.method("chi"), clips))
 #
 # <details><summary>Answer</summary>
 #
-# The blame is multiplied by the sigmoid's slope, $y(1 - y) \approx 0.001$. Cross-entropy cancels
-# that factor, which is why it has replaced squared error for classifiers.
+# The blame is multiplied by the sigmoid's slope, $y(1 - y) \approx 0.001$. Another loss, the
+# *cross-entropy* $-\log y$, cancels that factor, which is why it has replaced squared error for
+# classifiers.
 #
 # </details>
 #

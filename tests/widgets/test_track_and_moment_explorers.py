@@ -5,6 +5,7 @@ import pytest
 
 import harkit
 from harkit.widgets.explorers import moments, trajectory
+from harkit.widgets.explorers.choosing import example
 from tests.widgets.exercising import move_every_control
 
 
@@ -56,8 +57,10 @@ def test_each_family_survives_one_more_change(clips, change, disturbed):
     assert (chart.values > 5).tolist() == disturbed
 
 
-def test_the_filter_starts_out_beating_its_measurements(clips):
-    note = trajectory.kalman(clips[0]).player.scene.note
+@pytest.mark.parametrize("name", ["studio", "studio-gaits"])  # in the second, people walk in
+def test_the_filter_starts_out_beating_its_measurements(name):
+    walker = example(harkit.load(name)[::-1], "walking", "walk")
+    note = trajectory.kalman(walker).player.scene.note
     measured, filtered = map(float, re.findall(r"\d+\.\d", note))
     assert filtered < measured
 

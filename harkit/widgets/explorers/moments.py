@@ -22,6 +22,7 @@ from harkit.widgets.explorer import Explorer, explorer
 from harkit.widgets.explorers import neighbours
 
 FIGURE, CANVAS = 64, 160  # pixels: there is room to grow, turn and move the figure
+TILT = "Tilt from upright (degrees)"  # either way: a signed one leaps by 180 on a wide shape
 
 
 @explorer
@@ -69,9 +70,10 @@ def ellipse(clip: Clip, foreground: paper.Foreground = "default") -> dict[str, A
     found = panels["ellipse"]
     return panels | {
         "series": {
-            "Tilt from upright (degrees, clockwise)": {"": np.degrees(found[:, 4]) % 180 - 90},
+            TILT: {"": abs(np.degrees(found[:, 4]) % 180 - 90)},
             "Eccentricity": {"": moments.eccentricity(found)},
-        }
+        },
+        "limits": {TILT: (0, 90), "Eccentricity": (0, 1)},
     }
 
 

@@ -16,7 +16,7 @@ def panels(library: Library, query: Clip, k: int) -> dict[str, Any]:
     right = int(votes.get(query.label, 0))
     note = (
         f"The query shows {query.label}. Votes: {', '.join(f'{n} {a}' for a, n in votes.items())}. "
-        f"Precision at {len(found)}: {right / len(found):.0%}."
+        f"Share that are right (precision at {len(found)}): {right / len(found):.0%}."
     )
     return {"note": note} | {
         f"{rank}. {'✓' if label == query.label else '✗'} {label}, at {distance:.3g}": opening(

@@ -21,7 +21,7 @@ from harkit.widgets.player import Click
 ERRORS = "missed (−1) and extra (1)"
 Panels = dict[str, Any]
 Threshold = Annotated[int, Control("Threshold τ (grey levels)", 1, 120)]
-Offset = Annotated[int, Control("Offset from the mean (grey levels)", -100, 100)]
+Offset = Annotated[int, Control("Offset c from the mean (grey levels)", -100, 100)]
 Way = Literal["default", "luminance", "xor", "empty frame", "median", "mixture"]
 
 

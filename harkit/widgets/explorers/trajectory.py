@@ -27,7 +27,7 @@ def mixture(
     clip: Clip,
     click: Click,
     history: Annotated[int, Control("Memory (frames)", 5, 500, 5)] = 500,
-    deviations: Annotated[float, Control("Threshold (standard deviations)", 1, 10, 0.5)] = 4.0,
+    deviations: Annotated[float, Control("Tolerance k (standard deviations)", 1, 10, 0.5)] = 4.0,
 ) -> dict[str, Any]:
     """One pixel's history, and the Gaussians that it has learnt by each frame."""
     greys = clip.grey[:, click.y, click.x]
@@ -35,6 +35,7 @@ def mixture(
         *pixel_mixtures(greys, history=history, deviations=deviations), strict=True
     )
     bells = np.array([sum(each.density(GREY_LEVELS) for each in now) for now in mixtures])
+    bells = np.sqrt(bells)  # or a new Gaussian would be too low to see
     tallest = bells.max()
     return {
         "foreground": _foreground(clip, history, deviations),
@@ -42,8 +43,8 @@ def mixture(
             "lines",
             {"mixture": bells, "this frame": tallest * (greys[:, None] == GREY_LEVELS)},
             title=f"What pixel ({click.x}, {click.y}) has learnt",
-            x_label="Grey level",
-            y_label="Density",
+            x_label="Grey level g",
+            y_label="Square root of p(g)",
         ),
         "series": {
             "Grey level": {"pixel": greys, "heaviest Gaussian": [now[0].mean for now in mixtures]},
@@ -116,7 +117,8 @@ def _foreground(clip: Clip, history: int, deviations: float) -> Masks:
 
 @lru_cache(1)
 def _spoilt(clip: Clip, jitter: int, occlusion: int) -> Masks:
-    masks = person.silhouettes(clip)
+    # The centroid of someone half out of view swerves, and that would swamp the jitter.
+    masks = person.silhouettes(clip) & person.whole_frames(clip)[:, None, None]
     _, height, width = masks.shape
     room = 3 * jitter
     padded = np.pad(masks, [(0, 0), (room, room), (room, room)])
