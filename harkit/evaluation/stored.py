@@ -58,7 +58,8 @@ def table(method: str, kinds: Sequence[str] = ("experiment", "common")) -> pd.Da
             line[f"Ours: {row['preset']}"] = score(row)
             if row["reported"] is not None:
                 line["The paper"] = f"{row['reported']:g}%"
-    return pd.DataFrame(lines.values()).replace("", None).dropna(axis=1, how="all").fillna("")
+    unnumbered = pd.DataFrame(lines.values(), index=[""] * len(lines))
+    return unnumbered.replace("", None).dropna(axis=1, how="all").fillna("")
 
 
 def changes(method: str) -> pd.DataFrame:

@@ -43,8 +43,7 @@ class Setting:
             low, high = self.control.low, self.control.high
             if not isinstance(value, accepted):
                 raise HarkitError(f"{self.name} must be {in_words}, not {value!r}.")
-            # A logarithmic slider's ends miss their marks by a rounding error.
-            if low is not None and high is not None and not low <= float(f"{value:.12g}") <= high:
+            if low is not None and high is not None and not low <= value <= high:
                 raise HarkitError(f"{self.name} must be from {low:g} to {high:g}, not {value!r}.")
 
 

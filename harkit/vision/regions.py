@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from harkit.arrays import Array, Boxes, Masks, Track
@@ -64,12 +65,12 @@ def steady_windows(
         return np.full_like(boxes, np.nan)
     times = np.arange(len(boxes))
     left, top, width, height = (
-        ndimage.median_filter(np.interp(times, times[trusted], side[trusted]), 3, mode="nearest")
+        _running_quantile(np.interp(times, times[trusted], side[trusted]), 3, 0.5)
         for side in boxes.T
     )
 
     def most(values: Array, frames: int) -> Array:
-        return ndimage.percentile_filter(values, 90, frames, mode="reflect")
+        return _running_quantile(values, frames, 0.9)
 
     def smooth(values: Array, frames: float) -> Array:
         return ndimage.gaussian_filter1d(values, frames, mode="nearest")
@@ -79,6 +80,12 @@ def steady_windows(
     x = smooth(left + width / 2, 2)
     y = smooth(most(top + height, 25), 6) - tall / 2
     return np.column_stack([x - size * aspect / 2, y - size / 2, size * aspect, size])
+
+
+def _running_quantile(values: Array, frames: int, share: float) -> Array:
+    """SciPy 1.15's rank filters corrupt memory when the window is longer than a short clip."""
+    spans = sliding_window_view(np.pad(values, frames // 2, "symmetric"), frames)
+    return np.sort(spans)[:, int(share * frames)]
 
 
 def crop(pictures: Array, windows: Boxes, size: tuple[int, int]) -> Array:

@@ -31,12 +31,13 @@ def control_for(setting: Setting, value: Any = None) -> widgets.ValueWidget | No
         return None
     if low is None or high is None:
         return (widgets.IntText if setting.kind is int else widgets.FloatText)(**common)
-    if setting.kind is int:
+    if setting.kind is int and not setting.control.log:
         return widgets.IntSlider(min=low, max=high, step=step or 1, **common)
     if setting.control.log:
         # The browser would snap a FloatLogSlider's 2 to 1.995, which changes the method.
         stops = sorted({low, high, common["value"], *_round_numbers(low, high)})
-        slider = widgets.SelectionSlider(options=[(f"{n:g}", float(n)) for n in stops], **common)
+        options = [(f"{stop:g}", setting.kind(stop)) for stop in stops]
+        slider = widgets.SelectionSlider(options=options, **common)
         return slider.add_class("jupyter-widgets")  # every other control has it, for its layout
     step = step or 10.0 ** floor(log10((high - low) / 20))
     decimals = len(f"{step:.8f}".rstrip("0").partition(".")[2])
