@@ -8,7 +8,7 @@
 # check both halves of that name.
 #
 # - **You will learn** image gradients, block histograms, and how PCA, LDA and KDA differ.
-# - **You need** lesson 00, and the idea of a variance.
+# - **You need** lessons 00 and 01, the idea of a variance, and matrix products.
 # - **Time:** about 60 minutes.
 
 # %% tags=["parameters"]
@@ -30,7 +30,7 @@ harkit.show(clip, **harkit.method("lhog", "paper", step=1).panels(clip), autopla
 # %%
 actions = everything.labels[:: 2 if len(everything.labels) > 10 else 1]
 clips = everything.select(view=clip.view) if clip.view else everything
-clips = clips[[n for n, each in enumerate(clips) if each.label in actions]].sample(90)
+clips = clips.select(label=[label for label in clips.labels if label in actions]).sample(90)
 clip = example(clips, "punch", "jack")
 clips
 
@@ -40,7 +40,7 @@ clips
 # Start with one line of pixels, which crosses a bright arm in front of a dark wall. Subtract from
 # each pixel its left neighbour, and the flat stretches vanish. Only the edges are left, whatever
 # the overall brightness. Do it twice and you have the *second* difference, which marks where a
-# slope begins and ends.
+# slope begins and ends. The paper's $L$ drops the sign after each step.
 
 # %%
 import numpy as np
@@ -70,7 +70,8 @@ figure
 #
 # $$G = \sqrt{G_x^2 + G_y^2} \qquad \theta = \operatorname{atan2}(G_y, G_x)$$
 #
-# The paper then treats $G$ as a picture, does the same again, and calls the magnitude $L$.
+# The paper then treats $G$ as a picture, does the same again, and calls the magnitude $L$, for
+# Laplacian. The true **Laplacian** is the second difference across plus the second difference down.
 
 # %%
 from harkit.vision import gradients
@@ -87,15 +88,16 @@ explore.gradients(clips, clip=clip)
 # **Try it**
 #
 # 1. Pause while an arm is level. Does it show in $G_x$ or in $G_y$? Which shows the legs?
-# 2. Compare the paper's $L$ with the true Laplacian, $\partial_x^2 I + \partial_y^2 I$, across one
-#    edge. What does the Laplacian have that $L$ lacks?
+# 2. Compare the paper's $L$ with the true Laplacian across one edge. What does the Laplacian have
+#    that $L$ lacks?
 # 3. Add noise. In which panels does the person disappear first?
 #
 # <details><summary>What you should see</summary>
 #
 # An edge shows in the difference taken *across* it: a level arm in $G_y$, legs in $G_x$. The
 # Laplacian has a sign, and crosses zero at the edge itself, whereas $L$ is never negative. Each
-# difference amplifies noise, so the second-order pictures drown first.
+# difference amplifies noise, so the Laplacian drowns long before $G_x$ does. $L$ lasts better, but
+# its outline breaks up sooner than that of $G$.
 #
 # </details>
 #
@@ -115,10 +117,10 @@ print("L:        ", gradients.second_order(saddle).magnitude[0, 30, 30].round(1)
 #
 # If the pixels of $L$ were the descriptor, a step to the left would change every number in it. A
 # histogram has the opposite fault: it cannot tell a raised arm from a raised leg. The compromise is
-# to cut the picture into blocks $B_1, \dots, B_N$, count in each how often $L$ takes each grey
+# to cut the picture into blocks $R_1, \dots, R_N$, count in each how often $L$ takes each grey
 # level $g$, and put the histograms end to end:
 #
-# $$h_n(g) = \frac{1}{|B_n|} \sum_{(x, y) \in B_n} \big[\, L(x, y) = g \,\big]$$
+# $$h_n(g) = \frac{1}{|R_n|} \sum_{(x, y) \in R_n} \big[\, L(x, y) = g \,\big]$$
 
 # %%
 L = gradients.second_order(clip.grey).magnitude
@@ -129,7 +131,8 @@ print(f"{histograms[0].size} numbers a frame, and {(histograms == 0).mean():.0%}
 # %% [markdown]
 # There is no $\theta$ in that formula, so nothing in it is *oriented*. The well-known HOG of Dalal
 # and Triggs (2005) sorts the pixels by $\theta$ instead, and lets each vote with its magnitude $G$.
-# This explorer does either.
+# Opposite directions share a bin, so that a dark arm on a pale wall counts like a pale arm on a
+# dark one: an **orientation** runs from 0° to 180°. This explorer does either.
 
 # %%
 explore.block_histogram(clips, clip=clip)
@@ -139,15 +142,16 @@ explore.block_histogram(clips, clip=clip)
 #
 # 1. Click a block of plain wall, and then one that an arm passes through. Where in the histogram is
 #    the arm?
-# 2. Switch to orientations and play. Can you read the arm's angle from the bars?
+# 2. Switch to orientations, click a block that holds a leg or an arm, and play. Can you read the
+#    limb's angle from the bars?
 # 3. Look at `motion`, the difference of two frames. What has happened to the scene, and to the
 #    clothes?
 #
 # <details><summary>What you should see</summary>
 #
 # Most pixels have $L$ near 0, and the arm is a thin tail whose length depends on the contrast of
-# the sleeve. The tallest orientation bar lies at right angles to the arm and moves with it. In the
-# difference of two frames, everything that keeps still is gone.
+# the sleeve. The tallest orientation bar lies at right angles to the limb, so an upright leg votes
+# for 0°. In the difference of two frames, everything that keeps still is gone.
 #
 # </details>
 #
@@ -155,8 +159,10 @@ explore.block_histogram(clips, clip=clip)
 #
 # Which directions among those thousands are worth keeping? **Principal component analysis** (PCA)
 # keeps those in which the rows vary most, and never looks at a label. **Linear discriminant
-# analysis** (LDA) wants the actions far apart and each of them tight. If $S_B$ is the scatter of
-# the actions' means, and $S_W$ the scatter of rows round their own action's mean, it maximises
+# analysis** (LDA) wants the actions far apart and each of them tight. Take a direction $w$. Let
+# $w^\top S_B\, w$ be the variance along it of the actions' means, and $w^\top S_W\, w$ that of the
+# rows round their own action's mean. The matrices are the **scatter** *between* and *within* the
+# actions. LDA maximises
 #
 # $$J(w) = \frac{w^\top S_B\, w}{w^\top S_W\, w}.$$
 #
@@ -167,7 +173,9 @@ explore.block_histogram(clips, clip=clip)
 #
 # $$k(a, b) = \exp\left(-\|a - b\|^2 / \sigma^2\right),$$
 #
-# and does LDA on those. The **width** $\sigma$ says how near counts as similar.
+# and does LDA on those. The **width** $\sigma$ says how near counts as similar. The function $k$ is
+# the Gaussian **kernel**. Its control measures $\sigma$ in *spreads*, the typical distance of a row
+# from the mean row.
 
 # %%
 from sklearn.datasets import make_circles
@@ -190,8 +198,8 @@ figure
 
 # %% [markdown]
 # Comparing every row with every other would fill the memory, so ours keeps a few hundred landmarks.
-# It also adds a little to $S_W$, the **regularisation**, or some direction in which the training
-# rows happen not to vary would win with an infinite $J$.
+# It also adds a little to $S_W$, the **regularisation** or *ridge*. Otherwise some direction in
+# which the training rows happen not to vary would win with an infinite $J$.
 
 # %%
 source(KDA.fit_transform)
@@ -225,6 +233,7 @@ explore.projections(clips, hog)
 # A support vector machine (SVM) classifies what KDA leaves. The paper trains on two takes and tests
 # on the third, in rotation, and scores single frames. So the same people, in the same clothes and
 # the same room, are on both sides. We run that, and then keep each tested actor out of training.
+# `by_row` counts rows, here single frames, and not clips.
 
 # %%
 paper = harkit.method("lhog", "paper")
@@ -245,7 +254,7 @@ strangers.by_row()
 #
 # The paper reports five measures for each action. *Recall* is the share of its frames that were
 # found, *precision* the share of claims for it that were right, and the *F-score* their harmonic
-# mean. Look at the last two columns: do they tell you anything new?
+# mean. The last two columns add nothing: they are one minus the first two.
 
 # %%
 from harkit.evaluation.metrics import five_measures
@@ -260,20 +269,31 @@ Trainer(clips, paper)
 # %% [markdown]
 # **Try it**
 #
-# 1. Choose the linear kernel, which makes KDA into LDA. Is the change larger than the interval?
-# 2. Look at the `person` and not the frame. Then count orientations. Which helps more?
+# 1. Press **Train**, which scores whole clips. Then choose the linear kernel, which makes KDA into
+#    LDA, and train again. Do the intervals overlap?
+# 2. Go back to the Gaussian. Look at the `person` and not the frame, and then count orientations
+#    too. Which two actions are still confused most?
+#
+# <details><summary>What you should see</summary>
+#
+# On the studio the intervals overlap, and it is the plain linear kernel that comes out ahead.
+# Cropping helps, and so do orientations. Sitting down is still taken for getting up, and the next
+# section shows why.
+#
+# </details>
 #
 # ## 5. The rivals
 #
 # The paper compares itself with two other descriptors. A **motion history image** (`mhi`) is 1
-# where a pixel has just changed and fades over $D$ frames, so that one picture holds a whole
-# movement:
+# where a pixel has just changed and fades over a duration of $D$ frames, so that one picture holds
+# a whole movement:
 #
 # $$H_t = \max\big(\,[\,|I_t - I_{t-1}| > \tau\,],\; H_{t-1} - 1/D,\; 0\big)$$
 #
 # We shrink it by PCA and ask its nearest neighbours. The *distance-mean histogram* (`dmh`) gets
 # only a sentence there, so ours is an interpretation: even out the light, take orientation
-# histograms, note how far each lies from their mean over a second, and use a random forest.
+# histograms, note how far each lies from their mean over a second, and let a *random forest*, a
+# crowd of decision trees, vote.
 
 # %%
 from harkit.widgets.explorer import Explorer
@@ -295,9 +315,10 @@ Explorer(harkit.method("mhi").stages, clips, clip=clip)
 #
 # ## 6. The paper's figures beside ours
 #
-# These results are stored. All four methods see whole frames here, and frames are what is counted.
-# We have no IXMAS video, so **we have not reproduced the paper's table**. If you have it,
-# `harkit reproduce lhog mhi dmh` fills in those lines.
+# These results are stored. Every method sees whole frames here, and frames are what is counted. The
+# paper numbers its views from 1, so view 2, its best, is `cam1`. We have no IXMAS video, so **we
+# have not reproduced the paper's table**. If you have it, `harkit reproduce lhog mhi dmh` fills in
+# those lines.
 
 # %%
 import pandas as pd
@@ -308,8 +329,9 @@ table = stored.table("lhog", ["experiment"])
 ours = {"lhog": table.rename(columns={"Ours: paper": "Ours"})}
 for name in ("mhi", "dmh"):  # a rival has only the one preset
     ours[name] = stored.table(name, ["experiment"]).rename(columns={"Ours: improved": "Ours"})
-frames = pd.concat(ours, join="inner").droplevel(1)
-frames[~frames.Experiment.str.contains("Clips|view [134]")]
+frames = pd.concat(ours, join="inner").droplevel(1).reset_index(names="Method")
+frames = frames[~frames.Experiment.str.contains("Clips|view [1345]")]
+frames.sort_values(["Data", "Protocol"]).set_index(["Data", "Protocol", "Method"])
 
 # %% [markdown]
 # On our data the paper's ranking is reversed: both rivals beat LHOG, and the kernel adds next to
@@ -337,11 +359,11 @@ across.drop(columns=["The paper", "Protocol"]).set_index("Experiment")
 
 # %% [markdown]
 # A block histogram records where things are *in the picture*. The `improved` preset loses a little
-# to another camera at the side, from which a bend still goes down. From above, it is near guessing.
+# to another camera at the side, from which down is still down. From above, it is near guessing.
 #
 # ## 7. From `paper` to `improved`
 #
-# The block histograms, both orders of gradient, KDA and the SVM all stay. They now count
+# Both orders of gradient, the blocks, KDA and the SVM all stay. The histograms now count
 # orientations, and look at the difference of two frames, in a window that follows the moving
 # pixels. The window is sized by their spread, so distance does not matter, and it needs no
 # silhouette.
@@ -369,7 +391,7 @@ ladder("lhog")
 # before scoring them.
 
 # %%
-stored.table("lhog", ["common"])
+stored.table("lhog", ["common"]).set_index("Data")
 
 # %% [markdown]
 # A total can hide a weak action, so here is CASIA's recall for each, beside the rivals cropped to
@@ -423,7 +445,7 @@ harkit.show(harkit.evaluate(improved, clips))
 #
 # ## What to remember
 #
-# - Differences find edges and ignore brightness, and each further difference amplifies noise.
+# - Differences find edges and ignore brightness, but they amplify noise.
 # - Check a name against its formula: this LHOG is neither a Laplacian nor oriented.
 # - PCA keeps what varies, LDA what parts the classes, and KDA does so along curves.
 # - A projection that has seen the labels must be judged on people it has not seen.

@@ -21,7 +21,7 @@ from harkit.widgets.explorers import wavelet as explore
 from harkit.widgets.explorers.choosing import example
 
 clips = harkit.load(DATASET).sample(54)
-clip = example(clips, "handwaving", "jack", "walk")
+clip = example(clips[len(clips) // 2 :], "handwaving", "jack", "walk")
 explore.subbands(clip)
 
 # %% [markdown]
@@ -29,9 +29,9 @@ explore.subbands(clip)
 #
 # ## 1. Averages and differences
 #
-# Take a line of pixels in pairs. Keep each pair's sum, the **smooth** part, and its difference, the
-# **detail**. That is Haar's wavelet, the simplest. There are as many numbers as before, and nothing
-# is lost, because a sum and a difference give the pair back.
+# Take a line of pixels in pairs. Keep each pair's mean, the **smooth** part, and half its
+# difference, the **detail**. That is Haar's wavelet, the simplest. There are as many numbers as
+# before, and nothing is lost, because adding and subtracting the two gives the pair back.
 
 # %%
 import numpy as np
@@ -43,8 +43,10 @@ print("rebuilt:", np.column_stack([smooth + detail, smooth - detail]).ravel())
 
 # %% [markdown]
 # The detail is zero except at the edge. Now do the same to the smooth part, and again: each
-# **level** finds edges twice as wide as the last. Better wavelets use longer filters, a low-pass
-# $h$ and a high-pass $g$, but still keep every second output:
+# **level** finds edges twice as wide as the last. Better wavelets weigh more than two pixels at a
+# time. A list of weights, or **taps**, is a **filter**. A *low-pass* filter $h$ turns the line $x$
+# into the smooth part $s$, and a *high-pass* $g$ into the detail $d$. Each still keeps only every
+# second output:
 #
 # $$s[k] = \sum_n h[n]\, x[2k - n] \qquad d[k] = \sum_n g[n]\, x[2k - n]$$
 #
@@ -62,12 +64,13 @@ print("detail:", (moved[::2] - moved[1::2]) / 2)
 # ## 2. A complex filter
 #
 # Daubechies asked for short filters that lose nothing, and whose detail is zero on any polynomial
-# up to degree $J$. Her conditions come down to the roots $y$ of one polynomial:
+# up to degree $J$. Her conditions come down to a recipe, which you need not derive. Find the roots
+# $y$ of the polynomial on the left, and put some of them into the one on the right:
 #
 # $$\sum_{k=0}^{J} \binom{J + k}{k} y^k = 0 \qquad
 # H(z) \propto (1 + z)^{J + 1} \prod_{\text{chosen } y} \big(z^2 + (4y - 2)z + 1\big)$$
 #
-# The coefficients of $H$ are the filter's taps. The roots come in conjugate pairs, and choosing one
+# The coefficients of $H$ are the taps of $h$. The roots come in conjugate pairs, and choosing one
 # from each pair, as Lina and Mayrand did, gives a filter that is complex and **symmetric**. Apart
 # from Haar's, no real filter of this kind is symmetric. This is the *Daubechies complex wavelet
 # transform*, DCxWT.
@@ -95,8 +98,9 @@ figure
 
 # %% [markdown]
 # One level of the transform is a matrix $W$, whose rows are copies of $h$ and then of $g$, each two
-# places on from the last. It is *unitary*: its conjugate transpose undoes it, so it keeps both the
-# signal and its **energy**, the sum of squared magnitudes.
+# places on from the last. It is *unitary*: its conjugate transpose $W^*$ undoes it, so it keeps
+# both the signal and its **energy**, the sum of squared magnitudes. Below, orange is positive and
+# blue negative.
 
 # %%
 from harkit.plots.style import pictures
@@ -107,8 +111,10 @@ pictures({"W, real part": W.real, "W, imaginary part": W.imag, "W* W": (W.conj()
 # %% [markdown]
 # ## 3. Subbands of a picture
 #
-# Filter the columns and then the rows, $W I W^\top$, and the picture falls into four **subbands**.
-# LL is smooth both ways, and goes on to the next level. LH, HL and HH hold the detail.
+# Filter the columns and then the rows, $W I W^\top$, and the picture falls into four **subbands**,
+# or bands. Each is named by its filter along $x$ and then along $y$: L for low-pass and H for
+# high-pass. LL is smooth both ways, and goes on to the next level. LH, HL and HH hold the detail.
+# Their values are called **coefficients**.
 
 # %%
 from harkit.vision.wavelets import inverse, transform
@@ -119,7 +125,7 @@ print("bands, height, width:", [bands.shape for bands in pyramid.details])
 print("rebuilt to within 1e-10:", abs(inverse(pyramid) - picture).max() < 1e-10)
 
 # %% [markdown]
-# The explorer also has the paper's two rivals. One is the **real** transform (DWT). The other is
+# The explorer also has the paper's two rivals. One is the ordinary **real** transform. The other is
 # Kingsbury's **dual tree**, which runs two real transforms half a sample apart and takes them as
 # real and imaginary parts. It stores four numbers for every pixel.
 
@@ -129,17 +135,17 @@ explore.subbands(clips, clip=clip, levels=3)
 # %% [markdown]
 # **Try it**
 #
-# 1. Which band shows the legs, and which shows level arms?
+# 1. Which band shows the legs, and which shows arms held out sideways?
 # 2. Compare the real part, the imaginary part and the magnitude. Which flickers least as it plays?
 # 3. Show the phase. Where is it orderly? What becomes of it with the real wavelet?
 # 4. Choose the dual tree, and watch HH in its two mosaics while an arm or a leg slants.
 #
 # <details><summary>What you should see</summary>
 #
-# Upright edges are in HL and level ones in LH. Real and imaginary parts change sign as an edge
-# moves, and the magnitude is steadier. Phase is noise wherever the magnitude is small, and a real
-# coefficient has only two phases, 0 and π. The dual tree tells the two diagonals apart, which the
-# other transforms mix in one band.
+# Vertical edges are in HL and horizontal ones in LH. Real and imaginary parts change sign as an
+# edge moves, and the magnitude is steadier. Phase is noise wherever the magnitude is small, and a
+# real coefficient has only two phases, 0 and π. The dual tree tells the two diagonals apart, which
+# the other transforms mix in one band.
 #
 # </details>
 #
@@ -152,7 +158,7 @@ explore.reconstruction(clips, clip=clip)
 # **Try it**
 #
 # 1. Switch off level 1, which is three quarters of the coefficients. Can you still name the action?
-# 2. Switch off only LL. This is what the paper keeps. What has gone?
+# 2. Switch off only LL, as the paper does. What has gone?
 # 3. Switch off only the phase, which our descriptor discards. What does phase record?
 #
 # <details><summary>What you should see</summary>
@@ -166,7 +172,7 @@ explore.reconstruction(clips, clip=clip)
 # ## 4. Does it survive a shift?
 #
 # The paper's reason for DCxWT is that it is approximately *shift-invariant*. If so, the energy of a
-# band should stay level while the picture slides.
+# band should stay steady while the picture slides. Drag *Shift* to slide one still picture.
 
 # %%
 explore.shifting(clips, clip=clip)
@@ -179,19 +185,20 @@ explore.shifting(clips, clip=clip)
 #
 # <details><summary>What you should see</summary>
 #
-# Level $n$ keeps one position in $2^n$, so that is the period. Only the dual tree is nearly flat.
-# DCxWT swings about as much as the real one, and length helps little. Its real and imaginary parts
-# are both centred on the same spot, so neither covers the other's blind places. The dual tree's are
-# a half step apart on purpose.
+# Level $\ell$ keeps one position in $2^\ell$, so that is the period. Only the dual tree is nearly
+# flat. DCxWT swings about as much as the real one, and length helps little. Its real and imaginary
+# parts are both centred on the same spot, so neither covers the other's blind places. The dual
+# tree's are a half step apart on purpose, and you will try such a pair of filters in the
+# assignment.
 #
 # </details>
 #
 # ## 5. From coefficients to a label
 #
-# The paper makes each frame grey and 256 pixels square, and uses the detail bands of levels 1 to
-# $n$. That is some 65,000 complex numbers a frame, and it does not say what is done with them. We
-# take every fifth frame, and average the magnitudes over 4 by 4 blocks of each band. Nor does it
-# give $n$ or the length of its filter, so we choose five levels and six taps.
+# The paper makes each frame grey and 256 pixels square, and uses the detail bands of several
+# levels. That is some 65,000 complex numbers a frame. It does not say what is done with them, how
+# many levels it uses, or how long its filter is. We take every fifth frame, five levels and six
+# taps, and average the magnitudes over 4 by 4 blocks of each band.
 
 # %%
 from harkit.methods.wavelet import band_magnitudes
@@ -214,7 +221,8 @@ result
 #
 # $$\frac{1}{C} \sum_{c=1}^{C} \frac{TP_c + TN_c}{TP_c + FN_c + FP_c + TN_c}$$
 #
-# Set our result beside one that guesses at random.
+# Here $TP_c$ and $TN_c$ count the true answers, yes (positive) and no (negative), and $FP_c$ and
+# $FN_c$ the false ones. Set our result beside one that guesses at random.
 
 # %%
 import pandas as pd
@@ -239,13 +247,21 @@ Trainer(clips, paper)
 # **Try it**
 #
 # 1. Train with one level, and then with five. Do the intervals overlap?
-# 2. Choose the protocol `frame`. What might the SVM be recognising now?
+# 2. Choose the protocol `frame`, which shuffles all the frames before it splits them. What might
+#    the SVM be recognising now?
+#
+# <details><summary>What you should see</summary>
+#
+# On the studio the two scores are almost the same. With frames shuffled the score leaps, because
+# the SVM has only to recognise the clip that a frame came from, and the scene will do for that.
+#
+# </details>
 #
 # ## 6. The paper's claims on real video
 #
 # Our copy of the paper lacks its tables, so we quote none of its figures. It used KTH and five
 # actions of CASIA. These stored results are from a small part of CASIA, and from Weizmann, with no
-# actor on both sides. The bands are 95% intervals.
+# actor on both sides. The shading shows 95% intervals.
 
 # %%
 from harkit.plots.claims import depth_and_wavelet
@@ -253,13 +269,14 @@ from harkit.plots.claims import depth_and_wavelet
 depth_and_wavelet()
 
 # %% [markdown]
-# **Deeper is better, up to a point.** On whole frames every wavelet gains from more levels, and
-# then levels off. The intervals are wide, but all six lines end higher than they start. In a window
-# that follows the motion, one level already does as well as five.
+# **Deeper is better, up to a point.** On whole frames every wavelet gains from the first few
+# levels, and little after that. The intervals are wide, but all six lines of the `paper` preset end
+# higher than they start. In a window that follows the motion, one level already does as well as
+# five.
 #
 # **The complex wavelet does not win.** The three lines cross, and lie well inside each other's
-# bands. Section 4 suggested as much: its advantage was to be shift invariance, which it hardly has.
-# With so few clips a small advantage could hide, so the fair verdict is *not supported here*.
+# intervals. Section 4 suggested as much: its advantage was to be shift invariance, which it hardly
+# has. With so few clips a small advantage could hide, so the fair verdict is *not supported here*.
 #
 # The paper does not say how it split CASIA. The first two lines below show how much that matters.
 
@@ -267,7 +284,7 @@ depth_and_wavelet()
 from harkit.evaluation import stored
 
 table = stored.table("wavelet")
-table[~table.Experiment.str.contains("to level")]
+table[~table.Experiment.str.contains("to level")].set_index("Experiment")
 
 # %% [markdown]
 # The method is the same in both. With frames shuffled, each test frame has near-copies in training,
@@ -286,9 +303,9 @@ from harkit.plots.results import ladder
 ladder("wavelet")
 
 # %% [markdown]
-# Nearly all the gain comes from where the method looks, and at what. The last steps differ by a
-# clip, which means nothing. We kept the pooling, which loses that clip, because it did better on
-# small pictures and from one data set to another, and makes single rows more reliable.
+# Nearly all the gain comes from where the method looks, and at what. The last steps differ by too
+# few clips to mean anything. We kept the pooling of several pictures into one row because it did
+# better on small pictures and from one data set to another, and makes single rows more reliable.
 #
 # The orange bar has no wavelet at all, only the block means of the same pictures, and it scores as
 # well. On these clips we cannot show that the transform earns its keep. Here is each action's
@@ -347,4 +364,4 @@ harkit.show(harkit.evaluate(harkit.method("wavelet"), clips))
 # - Read the formula behind any "accuracy", and ask what guessing would score.
 #
 # **Practise:** [assignment 05](assignments/05_complex_wavelets.ipynb) ·
-# **Next:** [06 · Comparing methods](06_compare.ipynb)
+# **Next:** [06 · Comparing methods fairly](06_compare.ipynb)

@@ -7,7 +7,7 @@
 #
 # - **You will learn** three ways in which a score misleads, how optical flow and Fisher vectors
 #   describe an action, and how to tell whether one method really beats another.
-# - **You need** lesson 00 and any two of lessons 01 to 05.
+# - **You need** lessons 00 and 01, and at least one of lessons 02 to 05.
 # - **Time:** about 75 minutes.
 
 # %% tags=["parameters"]
@@ -22,14 +22,14 @@ clip = example(clips, "jack", "handwaving", "kick")
 harkit.show(clip, **harkit.method("flow").panels(clip), autoplay=True)
 
 # %% [markdown]
-# That is how the newcomer sees a clip: each colour is a direction of motion. Before we can say
-# whether it is any good, we need a test that we can trust.
+# That is how the newcomer sees a clip: each colour is a direction of motion, and white is
+# stillness. Before we can say whether it is any good, we need a test that we can trust.
 #
 # ## 1. One method, three scores
 #
 # A **protocol** says what is kept out of training in order to be tested. To see how much it
-# matters, take a method that understands nothing. It shrinks the picture round the person to a
-# thumbnail, and gives it the label of the most similar thumbnail that it has stored.
+# matters, take a *memoriser*, which understands nothing. It shrinks the picture round the person to
+# a thumbnail, and gives it the label of the most similar thumbnail that it has stored.
 
 # %%
 from harkit.methods import person
@@ -67,15 +67,15 @@ for name, result in results.items():
 # Information about the test that reaches training is a **leak**, and shuffled frames are the worst.
 # Leaving a clip out leaks the actor, which can cut either way. It helps a method that picks up a
 # person's style. It can ruin the memoriser, whose nearest thumbnail is often the same person doing
-# something else. Neither tells you how a stranger will fare. A scaler or a PCA fitted before the
-# split leaks too, so harkit fits every stage anew for each split, or **fold**.
+# something else. Neither tells you how a stranger will fare. Even scaling the features before the
+# split is a leak, so harkit fits every stage anew for each split, or **fold**.
 #
 # ## 2. One guesser, two accuracies
 #
-# The wavelet paper of lesson 05 asks of each of $K$ actions "is it this one or not?" and averages
-# the $K$ accuracies. A wrong label spoils only two of those answers, so an accuracy $a$ becomes
+# The wavelet paper of lesson 05 asks of each of $C$ actions "is it this one or not?" and averages
+# the $C$ accuracies. A wrong label spoils only two of those answers, so an accuracy $a$ becomes
 #
-# $$a_\text{one against rest} = 1 - \frac{2\,(1 - a)}{K}$$
+# $$a_\text{one against rest} = 1 - \frac{2\,(1 - a)}{C}$$
 #
 # Let a die label 6,000 clips of six actions.
 
@@ -91,8 +91,8 @@ print(f"usual accuracy:   {(truth == guess).mean():.1%}")
 print(f"one against rest: {one_against_rest_accuracy(pd.crosstab(truth, guess)):.1%}")
 
 # %% [markdown]
-# Chance is $13/18$, or 72%, which is more than the trajectory paper reports for its method by the
-# usual measure. Before you admire a score, ask what guessing would get.
+# By this measure the die scores more than the 71% that the trajectory paper reports, by the usual
+# one, for its method. Before you admire a score, ask what guessing would get.
 #
 # ## 3. One clip in 90 is not a difference
 #
@@ -111,7 +111,7 @@ figure
 
 # %% [markdown]
 # Reasoning backwards, from one score to the accuracies that could well have produced it, gives a
-# **95% interval**. harkit prints Wilson's beside every score.
+# **95% interval**. harkit prints one, by Wilson's formula, beside every score.
 
 # %%
 for correct, total in [(88, 90), (89, 90), (90, 90), (890, 900)]:
@@ -136,8 +136,8 @@ for b, c in [(1, 0), (5, 0), (6, 0), (10, 4)]:
     print(PairedTest(b, c))
 
 # %% [markdown]
-# Even five to none is not enough. And both tools are generous, for they treat clips as
-# independent, while one actor's clips tend to fail together.
+# Even five to none is not enough. And both the interval and the test are too sure of themselves,
+# for they treat clips as independent, while one actor's clips tend to fail together.
 #
 # ## 4. What came next: optical flow
 #
@@ -166,12 +166,12 @@ pictures({"before": pair[0], "after": pair[1], "flow": flow.in_colour(steps)[0]}
 # %% [markdown]
 # The method `flow` is a small version of Wang and colleagues' *dense trajectories* (2011):
 #
-# 1. Undo the camera's motion, find what still changes, and zoom in until that is 48 pixels tall.
-#    Speeds are then in units of the mover's size.
+# 1. Undo the camera's motion, find what still changes, and zoom in until that is 48 pixels tall. In
+#    this **close-up**, speeds are in units of the mover's size.
 # 2. Scatter points on what changes, and let the flow carry each for 15 frames.
-# 3. Round each **trajectory**, take histograms of directions: of the flow, of the picture's
-#    gradients, and of the flow's own gradients. These last, the **motion boundaries**, show where
-#    a limb moves against its surroundings.
+# 3. Along each point's path, its **trajectory**, take histograms of directions: of the flow, of the
+#    picture's gradients (lesson 04), and of the flow's own gradients. These last, the **motion
+#    boundaries**, show where a limb moves against its surroundings.
 # 4. Describe a trajectory that heads left as its mirror image, so that facing does not matter.
 
 # %%
@@ -187,13 +187,14 @@ trajectories(clips, clip=clip)
 # %% [markdown]
 # **Try it**
 #
-# 1. Choose a walk, and then a wave. What does the close-up frame in each?
+# 1. Choose a walk, and then a wave. What does the box hold in each?
 # 2. Choose the degradation *shake*. Which panels shake with the video?
-# 3. Choose *noise*, and stop keeping flow only near change. Can you trust the flow on a plain wall?
+# 3. Choose *noise*, and untick *Keep flow only near change*. Can you trust the flow on a plain
+#    wall?
 #
 # <details><summary>What you should see</summary>
 #
-# It frames whatever moves: a whole walker, but only the arms of someone waving. The flow hardly
+# It holds whatever moves: a whole walker, but only the arms of someone waving. The flow hardly
 # changes under shake, because the camera's share is subtracted. On a plain wall every step fits
 # about equally well, so the flow there is noise, or has spread from the person nearby.
 #
@@ -201,10 +202,11 @@ trajectories(clips, clip=clip)
 #
 # ## 5. From a bag of trajectories to one row
 #
-# Trajectories come in no order, but a classifier wants a row of fixed length. So we fit a mixture
-# of Gaussians to the descriptors of the training clips, as a vocabulary of typical motions. A
-# **Fisher vector** says how a new bag of $N$ descriptors $x_n$ would pull on it. For Gaussian $k$,
-# with weight $w_k$ and a share $\gamma_{nk}$ in each descriptor, the pull on the mean is
+# A trajectory's histograms are its descriptor. A clip gives a **bag** of them, in no order, but a
+# classifier wants a row of fixed length. So we fit a mixture of Gaussians to the descriptors of the
+# training clips, as a vocabulary of typical motions. A **Fisher vector** says how a new bag of $N$
+# descriptors $x_n$ would pull on it. For Gaussian $k$, with mean $\mu_k$, spread $\sigma_k$, weight
+# $w_k$ and a share $\gamma_{nk}$ in each descriptor, the pull on the mean is
 #
 # $$\frac{1}{N\sqrt{w_k}} \sum_n \gamma_{nk}\, \frac{x_n - \mu_k}{\sigma_k}$$
 #
@@ -233,8 +235,9 @@ figure
 
 # %% [markdown]
 # Counting the points near each Gaussian would find nothing special about this bag: a third each.
-# The arrows say *how* it differs. `flow` makes such a vector every half second, pooled with its
-# neighbours in time, and a linear SVM labels it. Train it, and click a count to see its clips.
+# The arrows say *how* it differs. This step, from a bag to a row, is the **encoder** of `flow`. It
+# makes a vector every half second, pooled with its neighbours in time, and a linear support vector
+# machine (SVM) labels it. Train it, and click a count to see its clips.
 
 # %%
 from harkit.widgets.trainer import Trainer
@@ -244,7 +247,9 @@ Trainer(clips, "flow")
 # %% [markdown]
 # ## 6. The same test for all
 #
-# `harkit.compare` runs methods, yours too, on the same folds of the same clips.
+# `harkit.compare` runs methods, yours too, on the same folds of the same clips. The memoriser goes
+# by its function's name, `thumbnails`, and `mhi` is the motion history image of lesson 04. From
+# here on we count whole clips.
 
 # %%
 comparison = harkit.compare([memoriser, "trajectory", "mhi", "flow"], clips)
@@ -255,7 +260,8 @@ harkit.show(comparison)
 # %% [markdown]
 # **Try it**
 #
-# 1. Under *Per action*, is any action hard for every method? What does it look like?
+# 1. Under *Per action*, *recall* is the share of an action's clips that were labelled rightly.
+#    Which actions trouble the weaker methods most?
 # 2. Under *Disagreements*, find two methods with different scores that the paired test cannot tell
 #    apart. Watch the clips. Could you label them?
 # 3. Under *Speed*, TT1S is the time to test one second of video. Who could follow a camera?
@@ -285,7 +291,7 @@ plots.stress(duel.stress("shake"), duel.title)
 
 # %% [markdown]
 # So few clips give a hint and no more. For a real answer, tick some methods below, press
-# **Compare**, and open *Stress*. A measurement can take a minute or two.
+# **Compare**, open *Stress*, and press **Measure**. That can take a minute or two.
 
 # %%
 from harkit.widgets.comparison import Comparer
@@ -302,9 +308,9 @@ Comparer(clips, ["moments", "chi", "flow"])
 # <details><summary>What you should see</summary>
 #
 # Shake smears the background that a silhouette is cut from. Mirroring does little to the `improved`
-# presets, which were designed to be blind to it. Nobody designed for the fence: it cuts silhouettes
-# into pieces, and its still edges stop the trajectories. A method withstands what its makers
-# thought of, or what its training clips showed.
+# presets, which were designed to be blind to it. Nobody designed for the fence of *occlusion*: it
+# cuts silhouettes into pieces, and its still edges stop the trajectories. A method withstands what
+# its makers thought of, or what its training clips showed.
 #
 # </details>
 #
@@ -312,7 +318,7 @@ Comparer(clips, ["moments", "chi", "flow"])
 #
 # These scores were stored by `harkit reproduce`, so they do not depend on `DATASET`. Weizmann has
 # one person before a plain wall, CASIA has small figures seen from above, and UT-Interaction has
-# pairs. KTH's official split needs the whole of KTH.
+# pairs. The last column needs the whole of KTH, of which we had only a part.
 
 # %%
 from harkit.evaluation import stored
@@ -325,8 +331,8 @@ stored.overview(list(METHODS))
 # chosen while watching Weizmann and the studio, so those are **development scores**, and they
 # flatter. For `flow`, UT-Interaction is one too. Its first design scored 55/60 there. We studied
 # the mistakes and tried three larger settings of its encoder on the same clips, so 55 is the fairer
-# forecast. CASIA and KTH were scored once for each design (52/56 and 54/56 for the first), and
-# guided no choice.
+# forecast. CASIA, and the KTH test below, were scored once for each design and guided no choice.
+# The first design got 52/56 on CASIA and 54/56 on KTH.
 
 # %%
 from harkit.evaluation.compare import stored_table
@@ -396,7 +402,7 @@ stored.transfer(METHODS)
 # - A score means nothing without its data, protocol and counts. Leave whole people out.
 # - Ask what guessing would score by the same measure.
 # - Compare on the same folds, with a paired test. It takes at least six clips to make a difference.
-# - Flow and Fisher vectors describe motion without a silhouette, at the price of more computing.
+# - Flow and Fisher vectors describe motion without a silhouette.
 # - Clips that helped to choose a method cannot also test it.
 #
 # **Practise:** [assignment 06](assignments/06_compare.ipynb) ·

@@ -6,8 +6,8 @@
 #
 # - **You will learn** to record data that can be tested fairly, to label a recording over time,
 #   and to add a method of your own.
-# - **You need** lessons 00 and 06, a phone or a webcam, and two or three willing people. Until you
-#   have recorded anything, the studio (synthetic) stands in.
+# - **You need** lessons 00 and 06, a phone or a webcam, and two more willing people. Until you have
+#   recorded anything, the studio (synthetic) stands in.
 # - **Time:** about 60 minutes, half of it on your feet.
 
 # %% tags=["parameters"]
@@ -31,21 +31,24 @@ harkit.show(medley, series={"Scores": answer.over_time}, autoplay=True)
 # ## 1. What a phone really records
 #
 # The methods expect small, upright pictures, 25 to the second. A phone gives you millions of
-# pixels, lying on their side with a note that says so, 30 or 60 times a second, and less often
-# when the light is poor. Its frames are not evenly spaced, so each carries a **timestamp** $s_i$.
+# pixels, lying on their side with a note that says so, 30 or 60 times a second, and less often when
+# the light is poor. Its frames are not evenly spaced, so each frame $F_i$ of the file carries a
+# **timestamp** $s_i$, in seconds.
 #
 # To get a steady rate, ask which of the file's frames is on the screen at each 25th of a second:
 #
 # $$I_t = F_i, \qquad i = \max\{\, j : s_j \le t / 25 \,\}$$
 #
-# Here is a toy camera that starts at 50 fps and then slows to 10.
+# Here is a toy camera that starts at 50 frames a second (fps) and then slows to 10.
 
 # %%
 import numpy as np
 
 stamps = np.array([0, 20, 40, 60, 80, 100, 200, 300])  # milliseconds
 ticks = np.arange(0, 360, 40)
-np.searchsorted(stamps, ticks, side="right") - 1
+shown = np.searchsorted(stamps, ticks, side="right") - 1
+print("at millisecond", *(f"{tick:4}" for tick in ticks))
+print("use frame i = ", *(f"{i:4}" for i in shown))
 
 # %% [markdown]
 # Frames are dropped while the camera is quick, and repeated while it is slow. Without this step a
@@ -64,13 +67,13 @@ np.searchsorted(stamps, ticks, side="right") - 1
 #
 # Then plan for **three or four actions, by at least three people, twice each**.
 #
-# | Do | Because |
+# | Do | Why |
 # |---|---|
 # | Stand the camera on something | silhouettes assume that only the person moves |
 # | Keep head and feet in view, with room to spare | lengths are measured in body heights |
 # | Choose a plain wall, unlike the clothes; no window | a silhouette is a difference of colour |
-# | Film walks from the side, in both directions | or "leftwards" is learned as "walk" |
-# | Have everyone do every action, in the same place | or the method learns the person or the room |
+# | Film walks from the side, in both directions | otherwise "leftwards" is learned as "walk" |
+# | Have everyone do every action, in one place | otherwise it learns the person or the room |
 # | Keep about three seconds; trim off the walk to the camera | the label must fit every frame |
 #
 # Upload files, or press **Record** and step back during the countdown. Trim the video, name the
@@ -125,10 +128,10 @@ harkit.show(result)
 # <details><summary>What you should see</summary>
 #
 # With so few clips the interval is wide: even a perfect score leaves room for a method that is
-# often wrong. Many mistakes on home video come from an untrimmed start, or from feet out
-# of the picture. Leaving out one clip keeps its actor in training, so the score tends to rise
-# while saying less about the next person. That is why the recorder asks who is performing, and why
-# harkit never guesses an actor from a name like `IMG_0412`.
+# often wrong. Many mistakes on home video come from an untrimmed start, or from feet out of the
+# picture. Leaving out one clip keeps its actor in training. With two takes of each action the score
+# tends to rise, while saying less about the next person. That is why the recorder asks who is
+# performing, and why harkit never guesses an actor from a name like `IMG_0412`.
 #
 # </details>
 #
@@ -165,18 +168,21 @@ figure
 # half of it. harkit uses two seconds, which holds a whole stride or wave, and moves it on by 0.4 s.
 # It also hands the method three seconds at a time, because one background and one direction of
 # travel can be assumed of a short clip, but not of a long recording. Runs of equal labels then
-# become spans. These are the spans of the medley at the top:
+# become spans. These are the spans of the recording at the top:
 
 # %%
-print("shown:", medley.name)
+print("the truth:", medley.name)
 answer
 
 # %% [markdown]
-# The first line is the vote over the whole recording, which means little when it holds several
-# actions. A warning about the camera comes from the splices, where the scene jumps.
+# The label beside the method's name is the vote over the whole recording, which means little when
+# it holds several actions. This recording was spliced from clips, and the jumps may bring a warning
+# about the camera. Its actions also last about as long as the pieces that the method is handed, so
+# expect your own changes to be found less exactly.
 #
-# Now all the methods at once. Each is trained on the same clips, without the person on show. When
-# there is a video in the recorder, you can choose that too, saved or not.
+# Now all the methods at once. Each is trained on the same clips, without the person on show. Scores
+# are on each classifier's own scale, so compare them only along a line. When there is a video in
+# the recorder, you can choose that too, saved or not.
 
 # %%
 from harkit.widgets.all_methods import AllMethods
@@ -190,7 +196,8 @@ view
 # **Try it**
 #
 # 1. Click a strip where it is wrong, and look at what that method saw. Which stage failed first?
-# 2. Record yourself doing three actions in a row, and classify it. Who finds the changes best?
+# 2. Record yourself doing three actions in a row, and press **Classify**. Who finds the changes
+#    best?
 # 3. Record again with the camera in your hand; then an empty room; then an action that is not in
 #    the data set. Which of the three goes unremarked?
 #
@@ -235,7 +242,10 @@ Live(trained(harkit.method("moments"), clips))
 # on one data set and tests on another, and yet that is what you do when you point a trained model
 # at your room. Here each `improved` preset learned all ten of Weizmann's actions, and was then
 # shown the three that KTH shares with it: other people, grey video, another lens, and in some clips
-# a zoom or a diagonal path. No setting was chosen on KTH. These are stored results on real video.
+# a zoom or a diagonal path. These are stored results on real video.
+#
+# No setting was chosen on KTH. We had, however, seen `flow`'s score there once (54 of 56) before we
+# enlarged its encoder, though that guided no choice.
 
 # %%
 from harkit.evaluation import stored
@@ -244,9 +254,9 @@ from harkit.methods.registry import METHODS
 stored.transfer(METHODS)
 
 # %% [markdown]
-# About four of these sequences come from each video, so the counts are less sure than they look.
-# Still, set them beside lesson 06, where the same methods are hard to tell apart on Weizmann. What
-# a method loses here is called **domain shift**. Some of it can be designed away, by a common frame
+# About four of these clips come from each video, so the counts are less sure than they look. Still,
+# set them beside lesson 06, where most of these methods are hard to tell apart on Weizmann. What a
+# method loses here is called **domain shift**. Some of it can be designed away, by a common frame
 # rate, lengths in body heights and mirroring. Some cannot, because two groups of people need not
 # mean the same by "run". The surest cure is a few training clips from the place where the method
 # will be used.
@@ -292,17 +302,18 @@ Trainer(clips, own)
 # %% [markdown]
 # **Try it**
 #
-# 1. Train with one block, then with twelve. What does each throw away, or let in?
-# 2. The crop follows the person, so their speed is lost. Which two actions will that confuse? Add
-#    the speed from `person.boxes(clip)`, divided by `person.height(clip)`.
+# 1. Train with *Blocks* at 1, and then at 12. What does each throw away, or let in?
+# 2. The crop follows the person, so their speed is lost. Think of two actions that differ in little
+#    else. Add the speed from `person.boxes(clip)`, divided by `person.height(clip)`.
 # 3. When you are content, record one more person, and test on them once. Why is that the only
 #    score that you may quote?
 #
 # <details><summary>What you should see</summary>
 #
-# One block keeps only how much moves; many blocks let in the actor's build. Walking and running
-# move the same limbs, so speed helps there. Each change that you kept because the score rose has
-# fitted the method a little to these people, so only someone new can tell you how good it is.
+# One block keeps only how much moves; many blocks can let in the actor's build. Walking and jogging
+# move the same limbs, so speed should help there. The four stand-in actions are too unlike each
+# other to need it. Each change that you kept because the score rose has fitted the method a little
+# to these people, so only someone new can tell you how good it is.
 #
 # </details>
 #
@@ -347,4 +358,4 @@ Trainer(clips, own)
 # - A classifier always picks one of its actions, and a score holds only for video like that on
 #   which it was measured.
 #
-# **Back to** [06 · Comparing methods](06_compare.ipynb), to set your method against the papers'.
+# **Back to** [06 · Comparing methods fairly](06_compare.ipynb), to test your method there.

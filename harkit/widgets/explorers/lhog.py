@@ -66,6 +66,7 @@ def gradients(
     return {title: per_frame(values, clip, STEP) for title, values in panels.items()} | {
         "colours": {"picture": "grey", "direction (degrees)": "cyclic"},
         "limits": {"picture": (0, 255), "direction (degrees)": (0, 360)} | signed | unsigned,
+        "note": "0° is rightwards and 90° downwards. Where G is faint, the direction is left grey.",
     }
 
 

@@ -44,7 +44,8 @@ def subbands(
         "subbands": per_frame(bands, clip, STEP),
         "colours": {"subbands": colours},
         "limits": {"subbands": limits},
-        "note": "At each level, HL is top right, LH bottom left and HH bottom right.",
+        "note": "Level 1 is the largest. At each level, HL is top right, LH bottom left and HH "
+        "bottom right. The last LL is left grey.",
     }
 
 
