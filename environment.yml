@@ -13,7 +13,7 @@ dependencies:
   - ipython>=8.30
   - ipywidgets>=8.1.5
   - jinja2>=3.1.4
-  - joblib>=1.4.2
+  - joblib>=1.5.2
   - jupyterlab>=4.4
   - jupytext>=1.17
   - matplotlib-base>=3.10

@@ -16,7 +16,7 @@ from harkit.arrays import Array
 
 Answer = TypeVar("Answer")
 
-MEMORY_BYTES = 160 * 2**20
+MEMORY_BYTES = 136 * 2**20  # two of the largest pieces of a recording
 DISK_BYTES = 4 * 2**30
 SUFFIX = ".harkit"  # only files named so are ever deleted
 

@@ -151,5 +151,5 @@ def _figures(result: Result, middle: float | None) -> dict[str, Any]:
         "wrong": result.wrong["clip"].tolist() if result.unit == "clip" else [],
         "tt1s": tt1s,
         "harkit": __version__,
-        "hardware": f"{platform.system()} {platform.machine()}, {joblib.cpu_count()} cores",
+        "hardware": f"{platform.system()} {platform.machine()}, cores used: {joblib.cpu_count()}",
     }

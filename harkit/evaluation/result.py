@@ -136,7 +136,7 @@ class Result:
         data = self.data_title
         source = {"frames": "made from the frames", "dataset": "the data set's own"}
         lines = [
-            f"Data: {data}. Protocol: {self.protocol}. Silhouettes: {source[self.silhouettes]}."
+            f"Data: {data}. Protocol: {self.protocol}. Silhouettes, if used: {source[self.silhouettes]}."
         ]
         empty = self.predictions["clip"][self.predictions.predicted == UNKNOWN]
         if len(empty):

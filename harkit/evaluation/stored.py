@@ -122,7 +122,7 @@ def score(row: Row) -> str:
 def _line(row: Row) -> dict[str, str]:
     measured = row["measured"]
     if not measured:
-        standing = "no data here"
+        standing = "absent, or too little here"
     elif measured["synthetic"]:
         standing = "synthetic"
     else:

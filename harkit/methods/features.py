@@ -81,32 +81,34 @@ def has_person(rows: Rows) -> Array:
 
 def gather(rows_of: Callable[[Clip], Rows], clips: Sequence[Clip]) -> TrainingSet:
     """Stack labelled clips' rows. A clip gives evenly spaced ones if all would exceed its share."""
-    parts: list[Rows] = []
-    labels, thinned, room = [], False, TRAINING_BYTES
+    stack, filled = np.empty((0, 0), np.float32), 0
+    labels: list[Any] = []
+    lengths, thinned = [], False
     for done, clip in enumerate(clips):
         checkpoint()
         rows = rows_of(clip)
         rows = rows[has_person(rows)]
         if not len(rows):
             continue
-        if parts and rows.shape[1] != parts[0].shape[1]:
+        budget = TRAINING_BYTES // rows[0].nbytes
+        if not filled:  # pages that are never written take no memory
+            stack = np.empty((budget + len(clips), rows.shape[1]), np.float32)
+        if rows.shape[1] != stack.shape[1]:
             raise HarkitError(
                 f"{clip.name} has {rows.shape[1]} features a row, and earlier clips have "
-                f"{parts[0].shape[1]}. Make describe give the same number for every clip."
+                f"{stack.shape[1]}. Make describe give the same number for every clip."
             )
-        share = max(1, room // (len(clips) - done) // rows[0].nbytes)
+        share = max(1, (budget - filled) // (len(clips) - done))
         if len(rows) > share:
             rows, thinned = rows[(np.arange(share) * 2 + 1) * len(rows) // (2 * share)], True
-        room -= rows.nbytes
-        parts.append(rows)
+        stack[filled : filled + len(rows)] = rows
+        filled += len(rows)
         labels.append(clip.label)
+        lengths.append(len(rows))
     if len(set(labels)) < 2:
         raise HarkitError(
             "The method found a person in clips of fewer than two actions, so it cannot learn. "
             "Look at what it sees with harkit.show(clip, silhouette=harkit.silhouettes(clip)), "
             "and check that describe returns rows without NaN."
         )
-    lengths = np.array([len(rows) for rows in parts])
-    return TrainingSet(
-        np.concatenate(parts), np.repeat(np.array(labels), lengths), lengths, thinned
-    )
+    return TrainingSet(stack[:filled], np.repeat(labels, lengths), np.array(lengths), thinned)

@@ -305,7 +305,7 @@ ladder("wavelet")
 # %% [markdown]
 # Nearly all the gain comes from where the method looks, and at what. The last steps differ by too
 # few clips to mean anything. We kept the pooling of several pictures into one row because it did
-# better on small pictures and from one data set to another, and makes single rows more reliable.
+# better on small pictures and between the studio and Weizmann, and makes rows more reliable.
 #
 # The orange bar has no wavelet at all, only the block means of the same pictures, and it scores as
 # well. On these clips we cannot show that the transform earns its keep. Here is each action's
