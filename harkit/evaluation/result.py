@@ -135,9 +135,8 @@ class Result:
         """What must be said beside the score."""
         data = self.data_title
         source = {"frames": "made from the frames", "dataset": "the data set's own"}
-        lines = [
-            f"Data: {data}. Protocol: {self.protocol}. Silhouettes, if used: {source[self.silhouettes]}."
-        ]
+        masks = source[self.silhouettes]
+        lines = [f"Data: {data}. Protocol: {self.protocol}. Silhouettes, if used: {masks}."]
         empty = self.predictions["clip"][self.predictions.predicted == UNKNOWN]
         if len(empty):
             which = ", ".join(empty) if self.unit == "clip" else f"{len(empty)} rows"
