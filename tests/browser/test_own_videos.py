@@ -1,22 +1,14 @@
 """Record, save, classify, upload and label live, with a studio clip as Chromium's camera."""
 
-import shutil
-from statistics import median
-
 import numpy as np
 import pytest
 
 import harkit
-from tests.browser.lab import Lab
+from tests.browser.camera import LIVE, SET_UP, filming_a_wave, press, watch_live
 from tests.videos import write
 
 pytestmark = pytest.mark.browser
 
-SET_UP = """
-import harkit
-clips = harkit.load("studio").select(label=["walk", "jack", "wave2"])
-train = clips.select(actor=["actor1", "actor2", "actor3", "actor4"])
-"""
 RECORDER = """
 from harkit.widgets.recorder import Recorder
 recorder = Recorder("{}")
@@ -25,10 +17,6 @@ recorder
 ALL_METHODS = """
 from harkit.widgets.all_methods import AllMethods
 AllMethods(clips[-1:], train, ["flow", "chi"], recorder)
-"""
-LIVE = """
-from harkit.widgets.live import Live
-Live(harkit.method("{}").fit(train))
 """
 # Keeps every stream that the page is given, so that a test can see whether it was released.
 WATCH_CAMERA = """() => {
@@ -45,24 +33,8 @@ STATES = "tracks.map(track => `${track.kind} ${track.readyState}`)"
 
 @pytest.fixture(scope="module")
 def lab_with_camera(lab, tmp_path_factory):
-    frames = harkit.load("studio")["actor7_wave2"].frames
-    there_and_back = np.concatenate([frames, frames[::-1]])  # so that it loops without a jump
-    film = write(tmp_path_factory.mktemp("camera") / "wave.y4m", there_and_back, codec="rawvideo")
-    flags = ["device-for-media-stream", "ui-for-media-stream"]
-    with lab.browser.browser_type.launch(
-        executable_path=shutil.which("chromium"),
-        args=[
-            *(f"--use-fake-{flag}" for flag in flags),
-            f"--use-file-for-fake-video-capture={film}",
-        ],
-    ) as browser:
-        filming = Lab(browser, lab.folder, lab.port, lab.token)
-        filming.opened = 1000  # its notebooks share a folder with those of the other tests
+    with filming_a_wave(lab, tmp_path_factory.mktemp("camera")) as filming:
         yield filming
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def save(page, action, actor):
@@ -135,20 +107,13 @@ def test_upload_50_mb_and_a_bad_file(lab, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["moments", pytest.param("flow", marks=pytest.mark.release)])
-def test_live_labels_come_within_half_a_second(lab_with_camera, method):
+def test_live_labels_follow_the_camera_which_is_then_released(lab_with_camera, method):
     with lab_with_camera.open([SET_UP, LIVE.format(method)]) as notebook:
         notebook.run_all()
-        page, seen = notebook.page, []
+        page = notebook.page
         page.evaluate(WATCH_CAMERA)
-        press(page, "Start the camera")
-        page.locator(".hk-label").wait_for()
-        for _ in range(25):
-            page.wait_for_timeout(200)
-            seen.append(page.locator(".hk-live").evaluate("node => ({ ...node.dataset })"))
-        delays = [int(each["delay"]) for each in seen]
-        print(f"{method}: median {median(delays)} ms, slowest {max(delays)} ms behind the camera")
-        assert median(delays) < 500
-        assert [each["label"] for each in seen].count("wave2") > 15
+        labels, _ = watch_live(page)  # benchmarks/live.py times them
+        assert labels.count("wave2") > 15
 
         press(page, "Stop the camera")
         assert page.evaluate(STATES) == ["video ended"]
