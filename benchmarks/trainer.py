@@ -13,7 +13,8 @@ Trainer(harkit.load("studio"), "chi")
 
 def train(page, run):
     page.get_by_role("button", name="Train", exact=True).click()
-    page.locator(".hk-text tbody tr").nth(run).wait_for()
+    # Unlike a locator, this looks at every animation frame.
+    page.wait_for_function(f"document.querySelectorAll('.hk-text tbody tr').length > {run}")
 
 
 def main():

@@ -25,6 +25,14 @@ class NearestNeighbours(KNeighborsClassifier):
         return super().fit(X, y)
 
 
+class Forest(RandomForestClassifier):
+    """Draws no more rows for a tree than there are."""
+
+    def fit(self, X: Rows, y: Array) -> "Forest":
+        self.max_samples: int = min(self.max_samples, len(X))
+        return super().fit(X, y)
+
+
 def knn(
     k: Annotated[int, Control("Neighbours (k)", 1, 50)] = 5, standardise: Standardise = True
 ) -> BaseEstimator:
@@ -45,9 +53,12 @@ def bayes() -> BaseEstimator:
     return GaussianNB()
 
 
-def forest(trees: Annotated[int, Control("Trees", 5, 300)] = 40) -> BaseEstimator:
-    """A random forest."""
-    return RandomForestClassifier(trees, random_state=0)
+def forest(
+    trees: Annotated[int, Control("Trees", 5, 300)] = 40,
+    rows_per_tree: Annotated[int, Control("Most rows for a tree", 50, 10000, log=True)] = 300,
+) -> BaseEstimator:
+    """A random forest. A clip's rows are so alike that each tree needs only a sample of them."""
+    return Forest(trees, max_samples=rows_per_tree, random_state=0)
 
 
 def network(

@@ -48,6 +48,6 @@ def stages(
 
 PAPER = Paper(
     citation="After Tripathi et al. (2017), as a rival in Raju, Sharma and Devender (2021)",
-    method=Method(describe, "forest", stages=stages),
+    method=Method(describe, "forest", stages=stages, rows_per_tree=10000),
     experiments=by_view(65.77, 51.10, "Whole frames", preset="improved", subject="frame"),
 )
