@@ -10,14 +10,15 @@ from harkit.vision import ghost
 from harkit.vision.colour import distance, edge_strength, median_picture
 from harkit.vision.morphology import (
     as_bytes,
-    brush,
     closed,
     despeckled,
     filled,
+    greatest_near,
     grown,
     outlines,
     pieces_touching,
 )
+from harkit.vision.pieces import Pieces
 
 SAMPLES = 15  # frames are so alike that more would add only time
 LEAST_CHANGE = 16  # compression alone moves a pixel by nearly this distance
@@ -43,7 +44,7 @@ def spread_over(length: int) -> Array:
 def empty_scene(samples: Frames) -> Scene:
     """The median of a few frames, with the ghost of anyone who stays in place painted out."""
     median = median_picture(samples)
-    changes = np.stack([distance(sample, median) for sample in samples])
+    changes = distance(samples, median)
     edges = edge_strength(median)
     noise_limit = max(LEAST_CHANGE, 4 * float(changes[:, ::4, ::4].clip(0, 12).mean()))
     moving = _main_motion(changes > _raised(noise_limit, edges, 0.25))
@@ -53,7 +54,7 @@ def empty_scene(samples: Frames) -> Scene:
     # Strongly contrasting clothes allow a higher threshold, which soft shadows do not reach.
     where = np.flatnonzero(moving)[::3]
     threshold = max(noise_limit, 0.22 * float(np.percentile(changes.take(where), 75)))
-    size = int(np.percentile([_tallest_piece(mask) for mask in moving if mask.any()], 90))
+    size = _usual_height(moving)
     reach = max(size / 4, len(median) / 10)
     stirring = (changes > _raised(0.6 * threshold, edges, 0.12)).sum(axis=0, dtype=np.uint8) >= 2
     place = _place_stayed_in(moving, despeckled(stirring), reach)
@@ -69,7 +70,7 @@ def empty_scene(samples: Frames) -> Scene:
             picture = ghost.uncovered(picture, samples[end], moving[end])
 
     # Leaves and screens differ from the median most of the time.
-    flicker = cv2.dilate(median_picture(changes), brush(3)) * ~grown(place, reach)
+    flicker = greatest_near(median_picture(changes), 3) * ~grown(place, reach)
     limits = np.maximum(_raised(threshold, edge_strength(picture), 0.1), _raised(0, flicker, 2.5))
     return Scene(picture, limits, size)
 
@@ -81,7 +82,7 @@ def _raised(threshold: float, doubt: Array, weight: float) -> Array:
 
 def _main_motion(changed: Masks) -> Masks:
     """Leave out specks, and any region with under a tenth of the busiest one's motion."""
-    changed = np.stack([despeckled(mask) for mask in changed])
+    changed = despeckled(changed)
     counts = changed.sum(axis=0, dtype=np.uint8)
     ever = counts > 0
     regions, labels = cv2.connectedComponents(as_bytes(grown(ever, max(ever.shape) / 25)))
@@ -91,13 +92,16 @@ def _main_motion(changed: Masks) -> Masks:
     )
 
 
-def _tallest_piece(mask: Mask) -> int:
-    return max(cv2.boundingRect(each)[3] for each in outlines(closed(mask, max(mask.shape) / 25)))
+def _usual_height(moving: Masks) -> int:
+    """That of the tallest moving thing, in the samples where it is tall."""
+    pieces = Pieces(closed(moving, max(moving.shape[1:]) / 25))
+    tallest = pieces.greatest(pieces.height)
+    return int(np.percentile(tallest[tallest > 0], 90))
 
 
 def _place_stayed_in(moving: Masks, stirring: Mask, reach: float) -> Mask:
     """The area that a person's movements enclose. It is empty if they travel instead."""
-    nearby: Array = np.stack([grown(mask, reach) for mask in moving]).sum(axis=0, dtype=np.uint8)
+    nearby: Array = as_bytes(grown(moving, reach)).sum(axis=0, dtype=np.uint8)
     home = nearby >= max(3, moving.any(axis=(1, 2)).sum() / 2)
     counts: Array = moving.sum(axis=0, dtype=np.uint8)
     if counts[grown(home, reach)].sum() < 0.6 * counts.sum():

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from harkit.arrays import Array, Frame, Frames
+from harkit.arrays import Array, Frames
 from harkit.vision.colour import luminance
 
 STILL = np.eye(3)
@@ -33,15 +33,18 @@ def moved(picture: Array, motion: Array, onto: Array) -> Array:
     return cv2.warpAffine(picture, motion[:2], size, onto.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
 
-def exposed_like(picture: Frame, model: Frame) -> Array:
-    """`picture`, with each colour scaled to be as bright as in `model` at most of its pixels."""
-    few = (
-        cv2.resize(each, (15, 13), interpolation=cv2.INTER_NEAREST_EXACT)
-        for each in (model, picture)
-    )
-    wanted, found = (each.reshape(-1, 3) + np.float32(1) for each in few)
-    gains = np.sort(wanted / found, axis=0)[len(found) // 2]
-    return picture if abs(gains - 1).max() < 0.015 else cv2.transform(picture, np.diag(gains))
+def exposed_like(frames: Frames, model: Array) -> Frames:
+    """`frames`, with each colour scaled to be as bright as in `model` at most of its pixels."""
+    rows = (2 * np.arange(13)[:, None] + 1) * frames.shape[1] // 26
+    columns = (2 * np.arange(15) + 1) * frames.shape[2] // 30
+    wanted, found = (each[..., rows, columns, :] + np.float32(1) for each in (model, frames))
+    ratios = (wanted / found).reshape(len(frames), -1, 3)
+    gains = np.sort(ratios, axis=1)[:, ratios.shape[1] // 2]
+    changed = np.flatnonzero(abs(gains - 1).max(axis=1) >= 0.015)
+    exposed = frames.copy() if len(changed) else frames
+    for time in changed:
+        cv2.transform(frames[time], np.diag(gains[time]), exposed[time])
+    return exposed
 
 
 def _scene_motion(before: Array, after: Array) -> Array:

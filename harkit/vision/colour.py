@@ -5,22 +5,25 @@ import numpy as np
 from scipy import ndimage
 
 from harkit.arrays import Array, Frame
+from harkit.vision.stacks import tall
 
 
 def luminance(pictures: Array) -> Array:
     """The grey level of each pixel, in one RGB picture or in many."""
-    tall_picture = pictures.reshape(-1, *pictures.shape[-2:])
-    return cv2.cvtColor(tall_picture, cv2.COLOR_RGB2GRAY).reshape(pictures.shape[:-1])
+    return cv2.cvtColor(_as_one(pictures), cv2.COLOR_RGB2GRAY).reshape(pictures.shape[:-1])
 
 
-def distance(picture: Array, other: Array) -> Array:
-    """How unlike two pictures are at each pixel, from 0 to 255.
+def distance(pictures: Array, other: Array) -> Array:
+    """How unlike each pixel is to that of the `other` picture (or pictures), from 0 to 255.
 
     Hue counts for more than brightness, which light and shade change too.
     """
-    pair = (cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in (picture, other))
-    brightness, redness, blueness = cv2.split(cv2.absdiff(*pair))
-    return cv2.addWeighted(brightness, 0.8, cv2.add(redness, blueness), 2, 0)
+    ours, theirs = (cv2.cvtColor(_as_one(each), cv2.COLOR_RGB2YCrCb) for each in (pictures, other))
+    theirs = cv2.repeat(theirs, len(ours) // len(theirs), 1)
+    brightness, redness, blueness = np.empty((3, *ours.shape[:2]), np.uint8)
+    cv2.split(cv2.absdiff(ours, theirs, ours), [brightness, redness, blueness])
+    hue = cv2.add(redness, blueness, redness)
+    return cv2.addWeighted(brightness, 0.8, hue, 2, 0, brightness).reshape(pictures.shape[:-1])
 
 
 def edge_strength(picture: Frame) -> Array:
@@ -29,19 +32,18 @@ def edge_strength(picture: Frame) -> Array:
 
 
 def median_picture(pictures: Array) -> Array:
-    """Each pixel's middle value over time.
+    """Each pixel's middle value in up to 255 uint8 pictures.
 
-    Half a bubble sort of whole pictures, which for a few of them is far faster than np.median.
+    It is settled a bit at a time, from the highest, which is far faster than np.median.
 
     >>> median_picture(np.array([[[1, 9]], [[5, 2]], [[3, 4]]], np.uint8))
     array([[3, 4]], dtype=uint8)
     """
-    ranked = list(pictures)
-    for end in range(len(ranked) - 1, len(ranked) // 2 - 1, -1):
-        for n in range(end):
-            pair = ranked[n : n + 2]
-            ranked[n : n + 2] = np.minimum(*pair), np.maximum(*pair)
-    return ranked[len(ranked) // 2]
+    median = np.zeros_like(pictures[0])
+    for bit in np.uint8([128, 64, 32, 16, 8, 4, 2, 1]):
+        below = (pictures < median + bit).view(np.uint8).sum(axis=0, dtype=np.uint8)
+        median += (below <= len(pictures) // 2) * bit
+    return median
 
 
 def frequency(picture: Frame, among: Array) -> Array:
@@ -53,3 +55,7 @@ def frequency(picture: Frame, among: Array) -> Array:
 
     shares = np.bincount(bins(among), minlength=16**3) / max(1, len(among))
     return ndimage.gaussian_filter(shares.reshape(16, 16, 16), 0.5).take(bins(picture))
+
+
+def _as_one(pictures: Array) -> Array:
+    return pictures if pictures.ndim == 3 else tall(pictures)

@@ -65,7 +65,7 @@ def painted_out(median: Frame, ghost: Mask, samples: Frames, threshold: float) -
         return median
     scene = fill_from_sides(median, hole)
     guess, glimpses = scene[hole], samples.reshape(len(samples), -1, 3).compress(hole.ravel(), 1)
-    misses = distance(glimpses, np.tile(guess, (len(samples), 1, 1)))
+    misses = distance(glimpses, guess[None])
     nearest = glimpses[misses.argmin(axis=0), np.arange(len(guess))]
     scene[hole] = np.where(misses.min(axis=0)[:, None] < 0.8 * threshold, nearest, guess)
     return scene

@@ -3,11 +3,10 @@
 Moments are held as (..., 4, 4) arrays, in which [p, q] has the power p of x and q of y.
 """
 
-import cv2
 import numpy as np
 
 from harkit.arrays import Array, Track
-from harkit.vision.regions import as_bytes
+from harkit.vision.morphology import box_round
 
 POWERS = np.arange(4)
 ORDER = POWERS[:, None] + POWERS  # p + q
@@ -29,8 +28,7 @@ def raw_moments(pictures: Array) -> Array:
     raw = np.empty((len(pictures), 4, 4))
     for first in range(0, len(pictures), BATCH):
         batch = pictures[first : first + BATCH]
-        left, top, width, height = cv2.boundingRect(as_bytes(batch.max(axis=0)))
-        xs, ys = slice(left, left + width), slice(top, top + height)
+        ys, xs = box_round(batch)
         raw[first : first + BATCH] = (batch[:, ys, xs].astype(float) @ powers[xs]).mT @ powers[ys]
     return raw
 

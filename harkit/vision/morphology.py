@@ -1,48 +1,66 @@
-"""Small operations on one mask. Lengths are in pixels, and become odd so that nothing shifts."""
+"""Small operations on a mask, or on a stack of them.
+
+Lengths are in pixels, and become odd so that nothing shifts.
+"""
 
 import cv2
 import numpy as np
 
-from harkit.arrays import Array, Mask
+from harkit.arrays import Array, Mask, Masks
+from harkit.vision.stacks import filtered, tall
 
 
 def as_bytes(masks: Array) -> Array:
     """True and False as 1 and 0, which is how OpenCV takes them."""
-    return np.ascontiguousarray(masks, bool).view(np.uint8)
+    return np.asarray(masks, bool).view(np.uint8)
 
 
-def brush(width: float, height: float | None = None) -> Array:
-    """A rectangle to dilate or erode with; a square unless it has a `height`."""
-    height = width if height is None else height
-    return np.ones((int(height) // 2 * 2 + 1, int(width) // 2 * 2 + 1), np.uint8)
+def greatest_near(pictures: Array, width: float, height: float | None = None) -> Array:
+    """The greatest value in a rectangle round each pixel; a square unless it has a `height`."""
+    across, down = int(width) // 2, int(width if height is None else height) // 2
+    brush = np.ones((2 * down + 1, 2 * across + 1), np.uint8)
+    return filtered(pictures, lambda picture: cv2.dilate(picture, brush), down)
 
 
-def grown(mask: Mask, width: float, height: float | None = None) -> Mask:
-    """Dilation."""
-    return cv2.dilate(as_bytes(mask), brush(width, height)).view(bool)
+def grown(masks: Masks, width: float, height: float | None = None) -> Masks:
+    """Dilation. Erosion is the same thing, done to the background."""
+    return greatest_near(as_bytes(masks), width, height).view(bool)
 
 
-def closed(mask: Mask, width: float, height: float | None = None) -> Mask:
-    """Dilation and then erosion, which fills gaps narrower than the brush.
+def closed(masks: Masks, width: float, height: float | None = None) -> Masks:
+    """Dilation and then erosion, which fills gaps narrower than the rectangle.
 
     >>> closed(np.array([[1, 0, 1, 0, 0, 0, 1]], bool), 3).astype(int)
     array([[1, 1, 1, 0, 0, 0, 1]])
     """
-    return cv2.morphologyEx(as_bytes(mask), cv2.MORPH_CLOSE, brush(width, height)).view(bool)
+    return ~grown(~grown(masks, width, height), width, height)
 
 
-def opened(mask: Mask, width: float) -> Mask:
-    """Erosion and then dilation, which removes whatever is thinner than the brush."""
-    return cv2.morphologyEx(as_bytes(mask), cv2.MORPH_OPEN, brush(width)).view(bool)
+def opened(masks: Masks, width: float) -> Masks:
+    """Erosion and then dilation, which removes whatever is thinner than the square."""
+    return ~closed(~masks, width)
 
 
-def despeckled(mask: Mask) -> Mask:
+def despeckled(masks: Masks) -> Masks:
     """Each pixel follows the majority of its 3x3 neighbourhood."""
-    return cv2.medianBlur(as_bytes(mask), 3).view(bool)
+    return filtered(as_bytes(masks), lambda mask: cv2.medianBlur(mask, 3), 1).view(bool)
+
+
+def box_round(masks: Masks, margin: int = 0) -> tuple[slice, slice]:
+    """The rows and the columns within `margin` of anything in any of the masks."""
+    left, top, width, height = cv2.boundingRect(as_bytes(masks.any(axis=0)))
+    rows = slice(max(0, top - margin), top + height + margin)
+    return rows, slice(max(0, left - margin), left + width + margin)
+
+
+def kept_apart(masks: Masks) -> Mask:
+    """The masks as one tall one, with an empty row under each, so that no pieces join."""
+    empty_rows = np.zeros_like(masks[:, :1])
+    return tall(np.concatenate([masks, empty_rows], axis=1))
 
 
 def outlines(mask: Mask) -> list[Array]:
-    """The outer boundary of each connected piece, as OpenCV's polygons."""
+    """The outer boundary of each connected piece of one mask, as OpenCV's polygons."""
     return list(cv2.findContours(as_bytes(mask), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
 
 
@@ -52,7 +70,7 @@ def filled(polygons: list[Array], shape: tuple[int, ...]) -> Mask:
 
 
 def pieces_touching(mask: Mask, seeds: Mask) -> Mask:
-    """The connected pieces of `mask` that hold a seed."""
+    """The connected pieces of one mask that hold a seed."""
     count, labels = cv2.connectedComponents(as_bytes(mask))
     touched = np.zeros(count, bool)
     labels = np.asarray(labels, np.int32)

@@ -28,9 +28,15 @@ def bounding_boxes(masks: Masks) -> Boxes:
     array([[ 1.,  0.,  2.,  1.],
            [nan, nan, nan, nan]])
     """
-    boxes = np.array([cv2.boundingRect(as_bytes(mask)) for mask in masks], float).reshape(-1, 4)
-    boxes[boxes[:, 2] == 0] = np.nan
-    return boxes
+    columns, rows = masks.any(axis=1), masks.any(axis=2)
+    (left, right), (top, bottom) = first_and_stop(columns), first_and_stop(rows)
+    boxes = np.column_stack([left, top, right - left, bottom - top])
+    return np.where(rows.any(axis=1, keepdims=True), boxes, np.nan)
+
+
+def first_and_stop(used: Array) -> tuple[Array, Array]:
+    """For each line of a table, the place of its first True, and the place after its last."""
+    return used.argmax(axis=1), used.shape[1] - used[:, ::-1].argmax(axis=1)
 
 
 def centres(boxes: Boxes) -> Track:

@@ -1,15 +1,19 @@
 """Ways to tell a person from the scene: frames in, masks out. Explained in lesson 00."""
 
 from collections.abc import Callable
+from functools import partial
 
 import cv2
 import numpy as np
 
-from harkit.arrays import Array, Frame, Frames, Mask, Masks
+from harkit.arrays import Array, Frame, Frames, Masks
 from harkit.vision.background import LEAST_CHANGE, empty_scene, spread_over
 from harkit.vision.camera import camera_path, exposed_like, moved
 from harkit.vision.colour import distance, luminance, median_picture
-from harkit.vision.morphology import as_bytes, brush, closed, despeckled, filled, opened, outlines
+from harkit.vision.morphology import box_round, closed, despeckled, greatest_near, opened
+from harkit.vision.pieces import Pieces
+from harkit.vision.regions import first_and_stop
+from harkit.vision.stacks import batches, tall
 
 
 def by_luminance(frames: Frames, *, offset: float = 0) -> Masks:
@@ -20,7 +24,7 @@ def by_luminance(frames: Frames, *, offset: float = 0) -> Masks:
 def by_empty_frame(frames: Frames, *, empty: Frame | None = None, threshold: float = 30) -> Masks:
     """Whatever differs from a picture of the `empty` scene, which by default is the first frame."""
     scene = frames[0] if empty is None else empty
-    return np.stack([distance(frame, scene) > threshold for frame in frames])
+    return np.concatenate([distance(frames[run], scene) > threshold for run in batches(frames)])
 
 
 def by_xor(frames: Frames, *, offset: float = 0) -> Masks:
@@ -53,63 +57,70 @@ def by_empty_scene(frames: Frames) -> Masks:
     """
     frames = _denoised(frames)
     path, times = camera_path(frames), spread_over(len(frames))
-    samples = list(frames[times])
+    samples = frames[times]
     if path is not None:
         middle = frames[len(frames) // 2]
-        samples = [moved(frames[time], np.linalg.inv(path[time]), middle) for time in times]
+        samples = np.stack([moved(frames[t], np.linalg.inv(path[t]), middle) for t in times])
     # Everything is brightened and nothing dimmed, as a burnt-out highlight cannot be restored.
     brightest = max(samples, key=lambda sample: sum(cv2.mean(sample)))
-    scene = empty_scene(np.stack([exposed_like(sample, brightest) for sample in samples]))
+    scene = empty_scene(exposed_like(samples, brightest))
 
-    masks, behind, limits = np.zeros(frames.shape[:3], bool), scene.picture, scene.limits
-    for time in range(len(frames) if scene.size else 0):
+    masks = np.zeros(frames.shape[:3], bool)
+    behind, limits = scene.picture[None], scene.limits[None]
+    for run in batches(frames) if scene.size else []:
         if path is not None:
-            behind = moved(scene.picture, path[time], frames[time])
-            limits = moved(scene.limits, path[time], np.full_like(limits, 255))
-        frame = exposed_like(frames[time], behind)
-        change = distance(frame, behind)
-        left, top, width, height = cv2.boundingRect(as_bytes(despeckled(change > limits)))
-        if height:  # the rest of the work is confined to what changed
-            box = np.s_[max(0, top - 2) : top + height + 2, max(0, left - 2) : left + width + 2]
-            mask = _sharp(change[box], limits[box])
-            _remove_shadow(mask, frame[box], behind[box], limits[box])
-            masks[time][box] = _large_pieces(mask, scene.size)
+            unknown = np.full_like(scene.limits, 255)
+            behind = np.stack(list(map(partial(moved, scene.picture), path[run], frames[run])))
+            limits = np.stack([moved(scene.limits, motion, unknown) for motion in path[run]])
+        lit = exposed_like(frames[run], behind)
+        change = distance(lit, behind)
+        rough = despeckled(change > limits)
+        if rough.any():  # the rest of the work is confined to what changed
+            box = (slice(None), *box_round(rough, margin=2 + scene.size // 60))
+            found = _sharp(change[box], limits[box])
+            found &= ~_shadows(rough[box], lit[box], behind[box], limits[box])
+            masks[run][box] = _large_pieces(found, scene.size)
     return masks
 
 
 def tidy(masks: Masks, *, closing: int = 0, opening: int = 0) -> Masks:
     """Close gaps (dilate, erode) and then remove specks (erode, dilate), up to these radii."""
-    return np.stack([opened(closed(mask, 2 * closing + 1), 2 * opening + 1) for mask in masks])
+    runs = (closed(masks[run], 2 * closing + 1) for run in batches(masks))
+    return np.concatenate([opened(run, 2 * opening + 1) for run in runs])
 
 
 def _denoised(frames: Frames) -> Frames:
     """Blur video so grainy, as in a dim room, that most pixels change from frame to frame."""
     middle = len(frames) // 2
-    grain = np.median(distance(frames[middle], exposed_like(frames[middle - 1], frames[middle])))
+    grain = np.median(distance(exposed_like(frames[[middle - 1]], frames[middle]), frames[middle]))
     if grain < LEAST_CHANGE:
         return frames
     return np.stack([cv2.GaussianBlur(frame, (0, 0), min(2, grain / 35 + 0.3)) for frame in frames])
 
 
-def _sharp(change: Array, limits: Array) -> Mask:
+def _sharp(change: Array, limits: Array) -> Masks:
     """Video blurs, so a person's edge lies part of the way up the slope of the change."""
-    blur = cv2.convertScaleAbs(cv2.dilate(change, brush(5)), alpha=0.3)
+    blur = cv2.convertScaleAbs(tall(greatest_near(change, 5)), alpha=0.3).reshape(change.shape)
     return despeckled(change > np.maximum(limits, blur))
 
 
-def _remove_shadow(mask: Mask, frame: Frame, behind: Frame, limits: Array) -> None:
+def _shadows(rough: Masks, frames: Frames, behind: Frames, limits: Array) -> Masks:
     """Near the feet, a pixel that is just the scene a quarter darker is not the person."""
-    ground = slice(int(0.85 * len(mask)) - 1, None)
-    shaded = cv2.convertScaleAbs(behind[ground], alpha=0.75)
-    mask[ground] &= distance(frame[ground], shaded) > limits[ground] // 2
+    (top, bottom), height = first_and_stop(rough.any(axis=2)), rough.shape[1]
+    top, bottom = np.maximum(top - 2, 0), np.minimum(bottom + 2, height)
+    ankles = np.maximum(top + (0.85 * (bottom - top)).astype(int) - 1, 0)
+    low = np.s_[:, ankles.min() :]
+    shaded = cv2.convertScaleAbs(tall(behind[low]), alpha=0.75)
+    shadows = np.zeros_like(rough)
+    shadows[low] = distance(frames[low], shaded) <= limits[low] // 2
+    shadows[np.arange(height) < ankles[:, None]] = False
+    return shadows
 
 
-def _large_pieces(mask: Mask, size: int) -> Mask:
-    mask = closed(mask, 0.03 * size)
-    pieces = [(cv2.contourArea(outline), outline) for outline in outlines(mask)]
-    least = max([0.004 * size**2, *(0.1 * area for area, _ in pieces)])
-    large = [outline for area, outline in pieces if area >= least]
-    return mask if len(large) == len(pieces) else mask & filled(large, mask.shape)
+def _large_pieces(masks: Masks, size: int) -> Masks:
+    pieces = Pieces(closed(masks, 0.03 * size))
+    least = np.maximum(0.004 * size**2, 0.1 * pieces.greatest(pieces.area))
+    return pieces.without(pieces.area < least[pieces.time])
 
 
 WAYS: dict[str, Callable[..., Masks]] = {

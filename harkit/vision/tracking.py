@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from harkit.arrays import Array, Boxes, Mask, Masks, Track
+from harkit.arrays import Array, Boxes, Masks, Track
 from harkit.vision.kalman import KalmanFilter, Model
-from harkit.vision.regions import as_bytes
+from harkit.vision.morphology import as_bytes, kept_apart
+from harkit.vision.regions import bounding_boxes
+from harkit.vision.stacks import batches
 
 GATE = 3.0  # standard deviations round the prediction that are searched
 OUTGROWN = 4.0  # a blob this many times larger than what we follow is the person instead
@@ -45,21 +48,28 @@ class Followed(NamedTuple):
     boxes: Boxes  # round the blobs that were measured
 
 
-def blobs(mask: Mask) -> list[Blob]:
-    """The connected pieces of a mask.
+def blobs(masks: Masks) -> list[list[Blob]]:
+    """The connected pieces of each mask.
 
-    >>> [(blob.area, blob.x) for blob in blobs(np.array([[1, 1, 0, 1]], bool))]
+    >>> [(blob.area, blob.x) for blob in blobs(np.array([[[1, 1, 0, 1]]], bool))[0]]
     [(2.0, 0.5), (1.0, 3.0)]
     """
-    left, top, width, height = cv2.boundingRect(as_bytes(mask))
-    if not width:
-        return []
-    part = as_bytes(mask[top : top + height, left : left + width])  # far quicker than all of it
-    _, _, stats, centroids = cv2.connectedComponentsWithStats(part)
-    return [
-        Blob(area, left + x, top + y, left + dx, top + dy, left + dx + w, top + dy + h)
-        for (dx, dy, w, h, area, x, y) in np.hstack([stats, centroids])[1:].tolist()
-    ]
+    # Measuring a window round each frame's pieces is far quicker than measuring the frames.
+    boxes = np.nan_to_num(bounding_boxes(masks)).astype(int)
+    width, height = boxes[:, 2:].max(axis=0, initial=1)
+    corners = np.minimum(boxes[:, :2], [masks.shape[2] - width, masks.shape[1] - height])
+    windows = sliding_window_view(masks, (height, width), axis=(1, 2))
+    together = kept_apart(windows[np.arange(len(masks)), corners[:, 1], corners[:, 0]])
+    _, _, stats, centroids = cv2.connectedComponentsWithStats(as_bytes(together))
+
+    times = stats[1:, 1] // (height + 1)
+    shifts = corners[times] - np.outer(times, [0, height + 1])
+    starts, sizes, areas = stats[1:, :2] + shifts, stats[1:, 2:4], stats[1:, 4]
+    table = np.column_stack([areas, centroids[1:] + shifts, starts, starts + sizes])
+    found: list[list[Blob]] = [[] for _ in masks]
+    for time, line in zip(times.tolist(), table.tolist(), strict=True):
+        found[time].append(Blob(*line))
+    return found
 
 
 def merged_near(found: list[Blob], place: Array, reach: Array) -> Blob | None:
@@ -100,7 +110,7 @@ def follow(
     -----
     Jaouedi et al., section III.
     """
-    everything = [blobs(mask) for mask in masks]
+    everything = [found for run in batches(masks) for found in blobs(masks[run])]
     largest = [_largest_figure(found) for found in everything]
     height = float(np.percentile([each.box[3] for each in largest if each] or [0], 90))
     start = partial(
