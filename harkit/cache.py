@@ -35,11 +35,15 @@ def folder() -> Path:
     return user_folder("HARKIT_CACHE", "features")
 
 
+def held(key: Hashable) -> Array | None:
+    """The array that `in_memory` has under this key, if it still has it."""
+    with _lock:
+        return _memory.get(key)
+
+
 def in_memory(key: Hashable, compute: Callable[[], Array]) -> Array:
     """Keep a recently used array. It is read-only, because everyone who asks shares it."""
-    with _lock:
-        array = _memory.get(key)
-    if array is None:
+    if (array := held(key)) is None:
         array = compute()
         array.flags.writeable = False
         if array.nbytes <= MEMORY_BYTES:

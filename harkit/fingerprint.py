@@ -66,6 +66,10 @@ def fingerprint(*things: Any) -> str | None:
     return _digest([__version__, outline])
 
 
+# For harkit's own functions and classes, which do not change while Python runs.
+code_of = cache(fingerprint)
+
+
 def _digest(plain: Any) -> str:
     return hashlib.sha256(repr(plain).encode()).hexdigest()[:40]
 

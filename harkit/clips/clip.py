@@ -4,7 +4,6 @@ import hashlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache as once
 from itertools import islice, pairwise
 from typing import Any, TypeVar
 
@@ -15,7 +14,7 @@ from harkit import cache
 from harkit.arrays import Array, Frame, Frames, Masks, Track
 from harkit.clips.footage import FPS, Edited, Excerpt, Footage, InMemory, Mirrored, bounded_size
 from harkit.errors import HarkitError
-from harkit.fingerprint import fingerprint
+from harkit.fingerprint import code_of, fingerprint
 from harkit.progress import checkpoint
 
 Answer = TypeVar("Answer")
@@ -91,6 +90,13 @@ class Clip:
         """(time, height, width, 3) uint8 RGB. Read-only: change a `.copy()`."""
         return self._decode(self.footage.stream())
 
+    def every(self, step: int) -> Frames:
+        """`frames[::step]`, without the cost of the frames between."""
+        frames = cache.held((self.footage, 1))
+        return (
+            self._decode(self.footage.stream(0, step), step) if frames is None else frames[::step]
+        )
+
     @property
     def grey(self) -> Array:
         """(time, height, width) uint8 luminance."""
@@ -161,24 +167,21 @@ class Clip:
         layers = [self.footage]
         while isinstance(layers[-1], Edited):
             layers.append(layers[-1].original)
-        return repr(([_code_of(type(layer)) for layer in layers], vars(self)))
+        return repr(([code_of(type(layer)) for layer in layers], vars(self)))
 
-    def _decode(self, stream: Iterator[Frame]) -> Frames:
+    def _decode(self, stream: Iterator[Frame], step: int = 1) -> Frames:
         def gather() -> Frames:
-            first = next(stream)
-            if first.nbytes * self.length > MOST_BYTES:
+            first, count = next(stream), len(range(0, self.length, step))
+            if first.nbytes * count > MOST_BYTES:
                 raise HarkitError(
                     f"{self.name} is too large to hold as one array ({self.length} frames of "
                     f"{first.shape[1]}x{first.shape[0]}). "
                     "Use clip.cut(start, end) or clip.pieces()."
                 )
-            frames = np.empty((self.length, *first.shape), np.uint8)
+            frames = np.empty((count, *first.shape), np.uint8)
             frames[0] = first
             for time, frame in enumerate(stream, 1):
                 frames[time] = frame
             return frames
 
-        return cache.in_memory(self.footage, gather)
-
-
-_code_of = once(fingerprint)
+        return cache.in_memory((self.footage, step), gather)

@@ -4,6 +4,7 @@ import zlib
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 
 import cv2
 import numpy as np
@@ -21,9 +22,8 @@ class Degraded(Edited):
     strength: float
     seed: int
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        for time, frame in enumerate(self.original.stream(first), first):
-            yield self.spoil(frame, time)
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        return map(self.spoil, self.original.stream(first, step), count(first, step))
 
     @abstractmethod
     def spoil(self, frame: Frame, time: int) -> Array: ...

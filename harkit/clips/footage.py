@@ -35,8 +35,8 @@ class Footage(ABC):
         """The number of frames."""
 
     @abstractmethod
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        """Yield the frames from number `first` to the end."""
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        """Yield every `step`th frame from number `first` to the end."""
 
     def masks(self) -> Masks | None:
         """The data set's own silhouettes, if it has any."""
@@ -65,8 +65,9 @@ class Edited(Footage):
     def length(self) -> int:
         return self.original.length
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return self.original.stream(first)
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        count = len(range(first, self.length, step))
+        return islice(self.original.stream(first, step), count)
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,9 @@ class Excerpt(Edited):
     def length(self) -> int:
         return max(0, min(self.stop, self.original.length) - self.first)
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return islice(self.original.stream(self.first + first), max(0, self.length - first))
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        count = len(range(first, self.length, step))
+        return islice(self.original.stream(self.first + first, step), count)
 
     def masks(self) -> Masks | None:
         masks = self.original.masks()
@@ -96,8 +98,8 @@ class Excerpt(Edited):
 class Mirrored(Edited):
     """Left and right exchanged."""
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return (np.asarray(cv2.flip(frame, 1)) for frame in self.original.stream(first))
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        return (np.asarray(cv2.flip(frame, 1)) for frame in self.original.stream(first, step))
 
     def masks(self) -> Masks | None:
         masks = self.original.masks()
@@ -122,8 +124,8 @@ class InMemory(Footage):
     def length(self) -> int:
         return len(self.frames)
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return iter(self.frames[first:])
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        return iter(self.frames[first::step])
 
 
 def bounded_size(width: float, height: float) -> tuple[int, int]:

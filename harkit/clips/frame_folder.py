@@ -55,12 +55,12 @@ class FrameFolder(Footage):
     def length(self) -> int:
         return len(_checked_frames(self))
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
         files = _checked_frames(self)
         with _open(files[0]) as image:
             shape = ImageOps.exif_transpose(image).size
         size = shape if self.native else bounded_size(*shape)
-        for file in files[first:]:
+        for file in files[first::step]:
             yield _picture(file, size)
 
 

@@ -61,10 +61,9 @@ def fitted(shape: tuple[float, float], size: tuple[int, int]) -> tuple[int, int]
 def framed(picture: Array, size: tuple[int, int]) -> Frame:
     """The picture between black bars, if it is smaller than `size`."""
     spare_x, spare_y = size[0] - picture.shape[1], size[1] - picture.shape[0]
-    if spare_x or spare_y:
-        bars = [(spare // 2, spare - spare // 2) for spare in (spare_y, spare_x, 0)]
-        return np.pad(picture, bars)
-    return np.ascontiguousarray(picture)
+    if not (spare_x or spare_y):
+        return picture
+    return np.pad(picture, [(spare // 2, spare - spare // 2) for spare in (spare_y, spare_x, 0)])
 
 
 def _is_mirrored(frame: av.VideoFrame) -> bool:

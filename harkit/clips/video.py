@@ -1,5 +1,6 @@
 """Video files, decoded with PyAV so that they play upright, undistorted and at the right speed."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -49,10 +50,10 @@ class VideoFile(Footage):
     def length(self) -> int:
         return len(_plan(self)[1])
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
         with open_video(self.path) as (container, video):
             developer, developed = Developer(video, self.native), None
-            for frame in self._on_screen(container, video, first):
+            for frame in self._on_screen(container, video, slice(first, None, step)):
                 if frame is not developed:  # below 25 fps, a frame is shown more than once
                     developed, picture = frame, developer.develop(frame)
                 yield picture
@@ -61,19 +62,19 @@ class VideoFile(Footage):
         """How many frames decode before the first damage; 0 if the file cannot be opened."""
         count = 0
         with suppress(HarkitError), open_video(self.path) as (container, video):
-            for _ in self._on_screen(container, video, 0):
+            for _ in self._on_screen(container, video, slice(None)):
                 count += 1
         return count
 
     def _on_screen(
-        self, container: InputContainer, video: av.VideoStream, first: int
+        self, container: InputContainer, video: av.VideoStream, times: slice
     ) -> Iterator[av.VideoFrame]:
         if version_of(self.path)[:2] != self.version[:2]:
             raise HarkitError(f"{self.path} has changed since it was opened. Load it again.")
         timing, wanted = _plan(self)
-        decoded = _decode(container, video, timing, wanted[first:])
+        decoded = _decode(container, video, timing, wanted[times])
         number, frame = -1, None
-        for target in wanted[first:].tolist():
+        for target in wanted[times].tolist():
             # Some codecs give fewer pictures than packets; the last one then stays.
             while number < target and (following := next(decoded, None)):
                 number, frame = following
@@ -99,8 +100,8 @@ def _decode(
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """Numbered frames, among which are the wanted ones."""
     tick = float(video.time_base or 1 / FPS)
-    stamps = np.rint(timing.frames[:-1] / tick).astype(int)
-    wanted_stamps = set(stamps[wanted].tolist())
+    stamps = np.rint(timing.frames[:-1] / tick).astype(int).tolist()
+    wanted_stamps = {stamps[number] for number in wanted}
     # MP4 and WebM stamp each frame truly and seek exactly. AVI and others can be a little off.
     exact = container.format.name.startswith(("mov", "matroska"))
     passed = (key for key in timing.keyframes if key.stamp <= stamps[wanted[0]])
@@ -113,7 +114,7 @@ def _decode(
         if exact:  # at 60 fps most frames are not wanted, and no other is built on many of them
             video.codec_context.skip_frame = "DEFAULT" if packet.pts in wanted_stamps else "NONREF"
         for frame in video.decode(packet):
-            stamped = int(stamps.searchsorted(frame.pts or 0))
+            stamped = bisect_left(stamps, frame.pts or 0)
             trusted = number < 0 or stamped > number + (0 if exact else 3)
             number = stamped if trusted else number + 1
             yield number, frame

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -71,8 +71,8 @@ class OfficialMasks(Footage):
     def length(self) -> int:
         return len(self.masks())
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return (np.dstack([mask * np.uint8(255)] * 3) for mask in self.masks()[first:])
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        return (np.dstack([mask * np.uint8(255)] * 3) for mask in self.masks()[first::step])
 
     def masks(self) -> Masks:
         bits, width = _all_masks(self.path, self.version)[self.name]
@@ -91,9 +91,6 @@ class WithMasks(Edited):
         if self.official and self.trimmed:
             return min(self.original.length, self.official.length)
         return self.original.length
-
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return islice(self.original.stream(first), max(0, self.length - first))
 
     def masks(self) -> Masks | None:
         return self.official.masks()[: self.original.length] if self.official else None

@@ -111,10 +111,10 @@ def predict(models: Sequence[Method], clip: Clip) -> list[Prediction]:
     for piece in track(
         _ahead(source.pieces(PIECE)), f"Watching {clip.name}", -(-clip.length // PIECE)
     ):
+        moved = moved or camera_moved(piece.frames)
         for model, described, so_far in zip(models, features, scores, strict=True):
             checkpoint()
             so_far.append(_frame_scores(model.row_scores([piece], described)[0], piece.length))
-        moved = moved or camera_moved(piece.frames)
 
     predictions = []
     for model, described, parts in zip(models, features, scores, strict=True):
@@ -169,8 +169,8 @@ def _sliding_vote(model: Method, frames: pd.DataFrame) -> pd.DataFrame:
 class _Held(Edited):
     """Footage whose excerpts come from the frames in memory, and are not decoded again."""
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
-        return iter(Clip(self.original, "held").frames[first:])
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
+        return iter(Clip(self.original, "held").frames[first::step])
 
     def masks(self) -> Array | None:
         return self.original.masks()

@@ -102,8 +102,9 @@ class Parts(BaseEstimator):
         return choose(role, part, CLASSIFIERS) if isinstance(part, str) else part
 
     def _bound(self, role: str) -> partial[Any]:
-        part, settings = self._part(role), self.settings
-        return partial(part, **{name: settings[name] for name in settings_of(part)})
+        part = self._part(role)
+        settings = self.settings if (names := settings_of(part)) else {}
+        return partial(part, **{name: settings[name] for name in names})
 
     def _make(self, role: str) -> Any:
         part = self._part(role)

@@ -1,7 +1,6 @@
 """The stages that methods share: where the person is in a clip, how tall, and a view of them."""
 
 from collections.abc import Callable
-from functools import cache as once
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -12,7 +11,7 @@ from harkit import cache
 from harkit.arrays import Array, Boxes, Masks
 from harkit.clips.clip import MOST_BYTES, Clip
 from harkit.errors import HarkitError, choose
-from harkit.fingerprint import fingerprint
+from harkit.fingerprint import code_of, fingerprint
 from harkit.vision import regions
 from harkit.vision.silhouettes import WAYS, tidy
 
@@ -36,15 +35,18 @@ def silhouettes(
     if clip.use_masks and (given := clip.masks) is not None:
         return np.pad(given[: clip.length], [(0, max(0, clip.length - len(given))), (0, 0), (0, 0)])
 
-    recipe = fingerprint(_code_of(find), _code_of(_packed), closing, opening, options)
+    recipe = fingerprint(code_of(find), code_of(_packed), closing, opening, options)
     masks, done = np.empty(0, bool), 0
     for piece in clip.pieces():
         compute = partial(_packed, piece, partial(find, **options), closing, opening)
-        bits, width = piece.remember(recipe, compute)
+        bits, shape = piece.remember(recipe, compute)
+        found = np.unpackbits(bits, count=np.prod(shape)).reshape(shape).view(bool)
+        if piece is clip:
+            return found
         if not done:
-            masks = _room_for(clip, bits.shape[1], width)
-        masks[done : done + len(bits)] = np.unpackbits(bits, axis=2, count=width)
-        done += len(bits)
+            masks = _room_for(clip, *shape[1:])
+        masks[done : done + len(found)] = found
+        done += len(found)
     return masks
 
 
@@ -77,20 +79,17 @@ def crops(clip: Clip, pictures: Array, size: tuple[int, int], *, margin: float =
     return regions.crop(pictures, windows(clip, aspect=size[0] / size[1], margin=margin), size)
 
 
-_code_of = once(fingerprint)
-
-
 def _options_of(find: Callable[..., Masks]) -> list[str]:
     return [*list(signature(find).parameters)[1:], "closing", "opening"]
 
 
 def _packed(
     clip: Clip, find: Callable[..., Masks], closing: int, opening: int
-) -> tuple[Array, int]:
+) -> tuple[Array, tuple[int, ...]]:
     masks = find(clip.frames)
     if closing or opening:
         masks = tidy(masks, closing=closing, opening=opening)
-    return np.packbits(masks, axis=2), masks.shape[2]
+    return np.packbits(masks), masks.shape
 
 
 def _room_for(clip: Clip, height: int, width: int) -> Masks:

@@ -37,14 +37,16 @@ class View(NamedTuple):
 
 def look(clip: Clip, subject: Subject, step: int, size: int) -> View:
     """Every `step`th frame, whole, or cut down to `size` pixels round the person or the motion."""
-    frames = clip.frames[::step]
-    grey = luminance(frames)
-    still = np.zeros(len(grey))
-    if subject == "frame":
-        return View(grey, np.tile([0.0, 0, *grey.shape[:0:-1]], (len(grey), 1)), still)
+    still = np.zeros(len(range(0, clip.length, step)))
     if subject == "person":
         windows = np.where(person.whole_frames(clip)[:, None], person.windows(clip), np.nan)[::step]
-        return View(regions.crop(grey, windows, (size, size)), windows, still)
+        return View(
+            regions.crop(luminance(clip.every(step)), windows, (size, size)), windows, still
+        )
+    frames = clip.every(step)
+    grey = luminance(frames)
+    if subject == "frame":
+        return View(grey, np.tile([0.0, 0, *grey.shape[:0:-1]], (len(grey), 1)), still)
 
     calm = np.stack([cv2.GaussianBlur(picture, (3, 3), 0) for picture in grey])
     change = differences(calm, path=camera_path(frames))

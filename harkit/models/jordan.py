@@ -91,21 +91,23 @@ class JordanNetwork(ClassifierMixin, BaseEstimator):
         """What is fed back to each row, and its output. All clips step through time together."""
         (first, V), (b, c) = self.layers_.weights, self.layers_.biases
         W, U = np.split(first, [X.shape[1]])
-        drive = X @ W + b  # the features' part, which need not wait its turn
-        heard, outputs = np.zeros((2, len(X), len(c)), np.float32)
-        y = heard
-        for now in _steps(np.array([len(X)] if lengths is None else lengths)):
-            heard[now] = last = y[: len(now)] * self.feedback
-            outputs[now] = y = sigmoid(sigmoid(drive[now] + last @ U) @ V + c)
-        return heard, outputs
+        order, running = _by_time(np.array([len(X)] if lengths is None else lengths))
+        drives = np.split(X[order] @ W + b, running.cumsum()[:-1])  # these need not wait their turn
+        heard, said = [], [np.zeros((running[0], len(c)), np.float32)]
+        for drive in drives:
+            heard.append(said[-1][: len(drive)] if self.feedback else said[0][: len(drive)])
+            said.append(sigmoid(sigmoid(drive + heard[-1] @ U) @ V + c))
+        back = order.argsort()
+        return np.concatenate(heard)[back], np.concatenate(said[1:])[back]
 
 
-def _steps(lengths: Array) -> Iterator[Array]:
-    """For each time, the rows of the clips that are still running, longest clip first.
+def _by_time(lengths: Array) -> tuple[Array, Array]:
+    """The rows in order of time, longest clip first; and the clips still running at each time.
 
-    >>> [rows.tolist() for rows in _steps(np.array([1, 3]))]
-    [[1, 0], [2], [3]]
+    >>> _by_time(np.array([1, 3]))
+    (array([1, 0, 2, 3]), array([2, 1, 1]))
     """
-    starts = (lengths.cumsum() - lengths)[np.argsort(-lengths)]
-    running = len(lengths) - np.bincount(lengths).cumsum()[:-1]
-    return (starts[:count] + time for time, count in enumerate(running))
+    longest_first = np.argsort(-lengths)
+    times = np.arange(lengths.max())[:, None]
+    running = times < lengths[longest_first]
+    return ((lengths.cumsum() - lengths)[longest_first] + times)[running], running.sum(axis=1)

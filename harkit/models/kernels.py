@@ -12,7 +12,9 @@ def gaussian_kernel(rows: Rows, others: Rows, gamma: float) -> Array:
     array([[1.  ],
            [0.37]])
     """
-    exponent = rows @ others.T  # |a - b|^2 = |a|^2 - 2ab + |b|^2
+    used = others.any(axis=0)  # a histogram's bins may be empty in every row
+    a, b = (rows, others) if used.all() else (rows.compress(used, 1), others.compress(used, 1))
+    exponent = a @ b.T  # |a - b|^2 = |a|^2 - 2ab + |b|^2
     exponent *= 2 * gamma
     exponent -= gamma * np.einsum("ij,ij->i", rows, rows)[:, None]
     exponent -= gamma * np.einsum("ij,ij->i", others, others)

@@ -7,6 +7,7 @@ from harkit.arrays import Array, Frames
 from harkit.vision.colour import luminance
 
 STILL = np.eye(3)
+GRID = np.array([(x, y) for y in np.linspace(0.06, 0.94, 6) for x in np.linspace(0.06, 0.94, 7)])
 
 
 def camera_path(frames: Frames) -> Array | None:
@@ -37,9 +38,12 @@ def exposed_like(frames: Frames, model: Array) -> Frames:
     """`frames`, with each colour scaled to be as bright as in `model` at most of its pixels."""
     rows = (2 * np.arange(13)[:, None] + 1) * frames.shape[1] // 26
     columns = (2 * np.arange(15) + 1) * frames.shape[2] // 30
-    wanted, found = (each[..., rows, columns, :] + np.float32(1) for each in (model, frames))
-    ratios = (wanted / found).reshape(len(frames), -1, 3)
-    gains = np.sort(ratios, axis=1)[:, ratios.shape[1] // 2]
+    pixels = (rows * frames.shape[2] + columns).ravel()
+    wanted, found = (
+        each.reshape(-1, frames[0].size // 3, 3).take(pixels, axis=1) + np.float32(1)
+        for each in (model, frames)
+    )
+    gains = np.sort(wanted / found, axis=1)[:, len(pixels) // 2]
     changed = np.flatnonzero(abs(gains - 1).max(axis=1) >= 0.015)
     exposed = frames.copy() if len(changed) else frames
     for time in changed:
@@ -50,8 +54,7 @@ def exposed_like(frames: Frames, model: Array) -> Frames:
 def _scene_motion(before: Array, after: Array) -> Array:
     """The shift, turn and zoom that a grid of points agrees on. People are outvoted."""
     height, width = before.shape
-    xs, ys = np.meshgrid(np.linspace(0.06, 0.94, 7), np.linspace(0.06, 0.94, 6))
-    points = np.column_stack([xs.ravel() * (width - 1), ys.ravel() * (height - 1)]).astype("f4")
+    points = (GRID * (width - 1, height - 1)).astype(np.float32)
     after = cv2.convertScaleAbs(after, alpha=(cv2.mean(before)[0] + 1) / (cv2.mean(after)[0] + 1))
     found, tracked, _ = cv2.calcOpticalFlowPyrLK(
         before, after, points, None, winSize=(16, 16), maxLevel=2, criteria=(3, 8, 0.03)

@@ -18,6 +18,7 @@ from harkit.vision.morphology import (
     outlines,
     pieces_touching,
 )
+from harkit.vision.stacks import tall
 
 
 def swaying_parts(median: Frame, place: Mask, moving_colours: Array, reach: float) -> Mask:
@@ -93,7 +94,7 @@ def _unlike_sides(picture: Frame, place: Mask) -> Array:
     sides = np.unique(sides.clip(border, picture.shape[1] - 1 - border).astype(int))
     between = slice(sides[0], sides[-1] + 1)
     inside, smooth = picture[:, between], cv2.blur(picture, (3, 3))
-    walls = (cv2.repeat(smooth[:, [x]], 1, inside.shape[1]) for x in sides)
+    walls = cv2.repeat(tall(smooth.swapaxes(0, 1)[sides])[:, None], 1, inside.shape[1])
     strangeness = np.zeros(place.shape, np.uint8)
-    strangeness[:, between] = np.min([distance(inside, wall) for wall in walls], axis=0)
+    strangeness[:, between] = distance(walls.reshape(-1, *inside.shape), inside).min(axis=0)
     return strangeness

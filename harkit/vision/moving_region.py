@@ -7,7 +7,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from harkit.arrays import Array, Boxes, Masks
-from harkit.vision.morphology import as_bytes
+from harkit.vision.moments import raw_moments, terms
+from harkit.vision.morphology import as_bytes, despeckled
 
 QUICK, SLOW = 0.16, 0.6  # seconds over which the window is smoothed
 OUTSIDE_IS_0 = cv2.BORDER_CONSTANT
@@ -31,12 +32,11 @@ def noise_and_threshold(change: Array) -> tuple[float, int]:
 def moving_pixels(change: Array, threshold: int) -> Masks:
     """Where uint8 differences pass the threshold, less specks and stragglers such as leaves."""
     reach = (max(change.shape[1:]) // 8 | 1,) * 2
-    moving = np.empty_like(change)
-    for time, above in enumerate(as_bytes(change > threshold)):
-        mask = cv2.medianBlur(above, 3)
-        crowd = cv2.boxFilter(mask, cv2.CV_16U, reach, normalize=False, borderType=OUTSIDE_IS_0)
-        moving[time] = mask & (crowd > int(0.15 * crowd.max()))
-    return moving.view(bool)
+    moving = despeckled(change > threshold)
+    crowds = np.empty(change.shape, np.uint16)
+    for mask, crowd in zip(as_bytes(moving), crowds, strict=True):
+        cv2.boxFilter(mask, cv2.CV_16U, reach, crowd, normalize=False, borderType=OUTSIDE_IS_0)
+    return moving & (crowds > (0.15 * crowds.max(axis=(1, 2), keepdims=True)).astype(np.uint16))
 
 
 def follow(moving: Masks, rate: float) -> Region:
@@ -44,7 +44,7 @@ def follow(moving: Masks, rate: float) -> Region:
 
     `rate` is the number of pictures per second.
     """
-    n, x, y, xx, xy, yy = np.array([_sums(mask) for mask in moving]).T
+    n, x, y, xx, xy, yy = terms(raw_moments(moving), "00", "10", "01", "20", "11", "02").T
 
     def nearby(sums: Array, seconds: float) -> Array:
         total, count = gaussian_filter1d([sums, n], seconds * rate, mode="constant")
@@ -66,8 +66,3 @@ def follow(moving: Masks, rate: float) -> Region:
     velocity = nearby(steps * n, 2 * QUICK) * rate / size
     windows = np.column_stack([cx + 0.5 - size / 2, cy + 0.5 - size / 2, size, size])
     return Region(np.where(seen[:, None], windows, np.nan), velocity, lean)
-
-
-def _sums(mask: Array) -> list[float]:
-    moments = cv2.moments(as_bytes(mask))
-    return [moments[name] for name in ("m00", "m10", "m01", "m20", "m11", "m02")]

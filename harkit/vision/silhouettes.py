@@ -92,9 +92,10 @@ def tidy(masks: Masks, *, closing: int = 0, opening: int = 0) -> Masks:
 def _denoised(frames: Frames) -> Frames:
     """Blur video so grainy, as in a dim room, that most pixels change from frame to frame."""
     middle = len(frames) // 2
-    grain = np.median(distance(exposed_like(frames[[middle - 1]], frames[middle]), frames[middle]))
-    if grain < LEAST_CHANGE:
+    change = distance(exposed_like(frames[[middle - 1]], frames[middle]), frames[middle])
+    if np.count_nonzero(change < LEAST_CHANGE) > change.size / 2:
         return frames
+    grain = float(np.median(change))
     return np.stack([cv2.GaussianBlur(frame, (0, 0), min(2, grain / 35 + 0.3)) for frame in frames])
 
 

@@ -13,6 +13,7 @@ from harkit.vision.filter_banks import complex_bank, dual_tree_bank, real_bank
 Wavelet = Literal["complex", "real", "dual tree"]
 BANKS = {"complex": complex_bank, "real": real_bank, "dual tree": dual_tree_bank}
 STRIP = 8  # rows of a bank that are multiplied at once
+Strip = tuple[slice, Array, Array | slice]  # which rows, their weights, and the columns they use
 
 
 class Pyramid(NamedTuple):
@@ -42,8 +43,8 @@ def transform(
     for level in range(1, levels + 1):
         down = _filter_columns(smooth, wavelet, level, length)
         both = _filter_columns(down.mT, wavelet, level, length).mT
-        smooth, *three = _quarters(both)
-        bands = np.stack(three, axis=-3)
+        smooth = np.ascontiguousarray(both[..., ::2, ::2])
+        bands = np.stack([both[..., 1::2, ::2], both[..., ::2, 1::2], both[..., 1::2, 1::2]], -3)
         details.append(_join_trees(bands) if wavelet == "dual tree" else bands)
     return Pyramid(smooth, details)
 
@@ -89,25 +90,31 @@ def mosaic(pyramid: Pyramid, part: Callable[[Array], Array]) -> Array:
 
 
 def _filter_columns(pictures: Array, wavelet: Wavelet, level: int, length: int) -> Array:
-    """bank @ pictures, a strip at a time, which skips the zeros that fill most of a bank."""
+    """bank @ pictures, with the smooth part in the even rows and the detail in the odd ones.
+
+    Multiplying a strip at a time skips the zeros that fill most of a bank.
+    """
     strips = _strips(wavelet, pictures.shape[-2], level, length, pictures.real.dtype == np.float32)
-    return np.concatenate([weights @ pictures[..., used, :] for weights, used in strips], axis=-2)
+    pictures = pictures.astype(np.result_type(pictures, strips[0][1]), copy=False)
+    shape = (*pictures.shape[:-2], strips[-1][0].stop, pictures.shape[-1])
+    filtered = np.empty(shape, pictures.dtype)
+    for rows, weights, used in strips:
+        np.matmul(weights, pictures[..., used, :], out=filtered[..., rows, :])
+    return filtered
 
 
 @lru_cache(maxsize=128)
-def _strips(
-    wavelet: Wavelet, size: int, level: int, length: int, single: bool
-) -> list[tuple[Array, Array | slice]]:
+def _strips(wavelet: Wavelet, size: int, level: int, length: int, single: bool) -> list[Strip]:
     bank = choose("wavelet", wavelet, BANKS)(size, level, length)
+    bank = np.stack(np.split(bank, 2), axis=1).reshape(-1, size)
     if single:
         bank = bank.astype(np.complex64 if np.iscomplexobj(bank) else np.float32)
-    if size <= 64:
-        return [(bank, slice(None))]
-    strips = []
-    for rows in np.array_split(bank, len(bank) // STRIP):
-        used = np.flatnonzero(rows.any(axis=0))
+    strips, height = [], STRIP if size > 32 else len(bank)
+    for first in range(0, len(bank), height):
+        rows = slice(first, min(first + height, len(bank)))
+        used = np.flatnonzero(bank[rows].any(axis=0))
         in_a_run = used[-1] - used[0] < len(used)  # then a slice saves a copy
-        strips.append((rows[:, used], slice(used[0], used[-1] + 1) if in_a_run else used))
+        strips.append((rows, bank[rows, used], slice(used[0], used[-1] + 1) if in_a_run else used))
     return strips
 
 
@@ -115,11 +122,6 @@ def _strips(
 def _undo(wavelet: Wavelet, size: int, level: int, length: int) -> Array:
     """For an orthogonal bank this is just the conjugate transpose."""
     return np.linalg.pinv(BANKS[wavelet](size, level, length))
-
-
-def _quarters(both: Array) -> tuple[Array, Array, Array, Array]:
-    h, w = both.shape[-2] // 2, both.shape[-1] // 2
-    return both[..., :h, :w], both[..., h:, :w], both[..., :h, w:], both[..., h:, w:]
 
 
 def _join_trees(bands: Array) -> Array:

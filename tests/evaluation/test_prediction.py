@@ -98,7 +98,7 @@ class Endless(Footage):
     frames: int
     length = property(lambda self: self.frames)
 
-    def stream(self, first=0):
+    def stream(self, first=0, step=1):
         assert first == 0, "the recording is decoded once, from its start"
         yield from (np.full((60, 80, 3), 60, np.uint8) for _ in range(self.frames))
 

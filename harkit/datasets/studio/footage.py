@@ -44,7 +44,7 @@ class Shot(Footage):
     def length(self) -> int:
         return self.frames
 
-    def stream(self, first: int = 0) -> Iterator[Frame]:
+    def stream(self, first: int = 0, step: int = 1) -> Iterator[Frame]:
         if first >= self.frames:
             return
         body = self._body()
@@ -53,9 +53,9 @@ class Shot(Footage):
         gains = random.uniform(0.93, 1.05) + random.uniform(0.005, 0.025) * drift
         noise_level = random.uniform(1.2, 2.4) / 16
         starts = random.choice(NOISE_VALUES // 2, self.frames, replace=False)
-        empty_views = self._shaded(self._backdrops(first), body, first)
-        for time, sprite in enumerate(self._sprites(body, first), first):
-            frame = next(empty_views)
+        times = range(first, self.frames, step)
+        empty_views = self._shaded(self._backdrops(times), body, times)
+        for time, frame, sprite in zip(times, empty_views, self._sprites(body, times), strict=True):
             if sprite:
                 box, person = sprite
                 clear = cv2.cvtColor(~person[..., 3], cv2.COLOR_GRAY2RGB)
@@ -72,7 +72,8 @@ class Shot(Footage):
 
         def paint() -> Masks:
             masks = np.zeros((self.frames, *self.scene.camera.size[::-1]), bool)
-            for mask, sprite in zip(masks, self._sprites(self._body(), 0), strict=True):
+            people = self._sprites(self._body(), range(self.frames))
+            for mask, sprite in zip(masks, people, strict=True):
                 if sprite:
                     mask[sprite[0]] = sprite[1][..., 3] >= 128
             return masks
@@ -106,10 +107,8 @@ class Shot(Footage):
         """The magnification in each frame, and the pixel at which the camera's aim appears."""
         random = np.random.default_rng([self.seed, 0])
         swing = np.sin(random.uniform(1.0, 1.8) * self._seconds() + random.uniform(0, 7))
-        x, y = np.subtract(self.scene.camera.size, 1) / 2 + self.pan * random.uniform(-1, 1, 2) * (
-            1,
-            0.4,
-        )
+        off_mark = self.pan * random.uniform(-1, 1, 2) * (1, 0.4)
+        x, y = np.subtract(self.scene.camera.size, 1) / 2 + off_mark
         return (1 + self.zoom * swing).astype(np.float32), complex(x, y)
 
     def _project(self, points: Array) -> tuple[Array, Array, Array]:
@@ -119,23 +118,22 @@ class Shot(Footage):
         zooms = zooms[:, None, None]
         return middle + zooms * offsets, depths, zooms * self.scene.camera.focal / depths
 
-    def _sprites(self, body: Body, first: int) -> Iterator[Sprite | None]:
+    def _sprites(self, body: Body, times: range) -> Iterator[Sprite | None]:
         camera = self.scene.camera
         ends, depths, scales = self._project(body.ends)
         breadths = self._project(body.ends + body.breadths)[0] - ends
         light = complex(*camera.axes[:2] @ self._sun())
         radii = scales * body.radii.astype(np.float32)
-        polygons = outlines(
-            ends, breadths, radii, 0.9 * light / abs(light) + 0.3 * np.sign(light.real)
-        )
-        return sprites(polygons[first:], depths[first:].mean(axis=2), body.colours, camera.size)
+        light = 0.9 * light / abs(light) + 0.3 * np.sign(light.real)
+        polygons = outlines(ends[times], breadths[times], radii[times], light)
+        return sprites(polygons, depths[times].mean(axis=2), body.colours, camera.size)
 
-    def _backdrops(self, first: int) -> Iterator[Array]:
+    def _backdrops(self, times: range) -> Iterator[Array]:
         backdrop = self.scene.backdrop()
         centre = complex(backdrop.shape[1] - 1, backdrop.shape[0] - 1) / 2
         zooms, middle = self._lens()
         shown = None
-        for zoom in zooms[first:].tolist():
+        for zoom in zooms[times].tolist():
             if zoom != shown:
                 shown, shift = zoom, middle - zoom * centre
                 matrix = np.array([[zoom, 0, shift.real], [0, zoom, shift.imag]])
@@ -144,7 +142,7 @@ class Shot(Footage):
                 )
             yield view
 
-    def _shaded(self, backdrops: Iterator[Array], body: Body, first: int) -> Iterator[Array]:
+    def _shaded(self, backdrops: Iterator[Array], body: Body, times: range) -> Iterator[Array]:
         """Each backdrop, with the people's soft shadow on it."""
         camera = self.scene.camera
         thick = body.radii.max(axis=1) > 0.04
@@ -153,7 +151,7 @@ class Shot(Footage):
         flattening = np.sin(np.radians(camera.elevation)) ** 0.5  # of the floor, by perspective
         thickness = max(2, round(0.2 * flattening * scales.mean()))
         dark = 255 * PLACES[self.scene.place]["shadow"]
-        for backdrop, strokes in zip(backdrops, lines[first:], strict=True):
+        for backdrop, strokes in zip(backdrops, lines[times], strict=True):
             frame, shadow = backdrop.copy(), np.zeros(camera.size[::-1], np.uint8)
             cv2.polylines(shadow, strokes, False, dark, thickness, cv2.LINE_8, 4)
             left, top, width, height = cv2.boundingRect(shadow)
