@@ -78,7 +78,8 @@ def load(
 
 def available() -> list[str]:
     """The studio, and the public data sets that have a folder on this machine."""
-    return [*STUDIO, *(name for name in PUBLIC if folder_of(name).is_dir())]
+    present = (name for name in PUBLIC if folder_of(name).is_dir())
+    return [*STUDIO, *(n for n in present if n not in PARTS or _load_public(n, {}, False))]
 
 
 def fetch(name: str) -> Path:

@@ -19,7 +19,7 @@ from harkit.errors import HarkitError
 from harkit.fingerprint import fingerprint
 from harkit.methods.method import UNKNOWN, Method
 from harkit.progress import checkpoint, track
-from harkit.vision.camera import STILL, camera_path
+from harkit.vision.camera import camera_path, corner_shifts
 
 WINDOW = 2 * FPS  # frames that one label rests on: a whole stride, or a wave
 PIECE = 3 * FPS  # frames that a method describes at once
@@ -132,13 +132,11 @@ def predict(models: Sequence[Method], clip: Clip) -> list[Prediction]:
 
 def camera_moved(frames: Frames) -> bool:
     """Whether the scene itself shifts: slowly over all the frames, or quickly within a few."""
-    height, width = frames.shape[1:3]
-    corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
     slow = frames[:: max(1, len(frames) // 4)]
     quick = (frames[first : first + 5 : 2] for first in range(0, len(frames), WINDOW))
     paths = (path for path in map(camera_path, [slow, *quick]) if path is not None)
-    limit = CAMERA_SHIFT * np.hypot(width, height)
-    return any(np.ptp((path - STILL) @ corners, axis=0).max() > limit for path in paths)
+    limit = CAMERA_SHIFT * np.hypot(*frames.shape[1:3])
+    return any(np.ptp(corner_shifts(path, frames[0]), axis=0).max() > limit for path in paths)
 
 
 def _ahead(pieces: Iterator[Clip]) -> Iterator[Clip]:

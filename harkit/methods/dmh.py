@@ -14,7 +14,7 @@ from harkit.methods.lhog import by_view
 from harkit.methods.method import Method
 from harkit.methods.paper import Paper
 from harkit.methods.settings import Control
-from harkit.methods.views import Blocks, Step, as_rows, look, per_frame
+from harkit.methods.views import Blocks, Step, as_panels, as_rows, look
 from harkit.vision.blocks import block_means, resized, unit_length
 from harkit.vision.gradients import gradient, orientation_histograms
 
@@ -40,10 +40,9 @@ def describe(clip: Clip, subject: Subject = "person", blocks: Blocks = 4, step: 
 def stages(
     clip: Clip, subject: Subject = "person", blocks: Blocks = 4, step: Step = 5
 ) -> dict[str, Any]:
-    pictures, windows, _ = look(clip, subject, step, SIZE[0])
-    lit = evenly_lit(pictures, blocks)
-    panels = {"box": windows, "evenly lit": lit, "gradient": gradient(lit).magnitude}
-    return {title: per_frame(values, clip, step) for title, values in panels.items()}
+    view = look(clip, subject, step, SIZE[0])
+    lit = evenly_lit(view.pictures, blocks)
+    return as_panels({"evenly lit": lit, "gradient": gradient(lit).magnitude}, view, clip, step)
 
 
 PAPER = Paper(

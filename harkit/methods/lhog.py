@@ -12,7 +12,7 @@ from harkit.clips.clip import Clip
 from harkit.methods.method import Method
 from harkit.methods.paper import Experiment, Paper
 from harkit.methods.settings import Control
-from harkit.methods.views import Blocks, Span, Step, Subject, Width, as_rows, look, per_frame
+from harkit.methods.views import Blocks, Span, Step, Subject, Width, as_panels, as_rows, look
 from harkit.models.kda import KernelDiscriminantAnalysis
 from harkit.models.svm import GaussianSVM
 from harkit.vision.blocks import block_means, unit_length
@@ -61,14 +61,13 @@ def kda_then_svm(
 
 
 def stages(clip: Clip, subject: Subject = "frame", step: Step = 5) -> dict[str, Any]:
-    pictures, windows, _ = look(clip, subject, step, SIZE)
+    view = look(clip, subject, step, SIZE)
     panels = {
-        "box": windows,
-        "picture": pictures,
-        "gradient G": gradient(pictures).magnitude,
-        "second order L": second_order(pictures).magnitude,
+        "picture": view.pictures,
+        "gradient G": gradient(view.pictures).magnitude,
+        "second order L": second_order(view.pictures).magnitude,
     }
-    return {title: per_frame(values, clip, step) for title, values in panels.items()}
+    return as_panels(panels, view, clip, step)
 
 
 def by_view(

@@ -12,9 +12,13 @@ from harkit.errors import choose
 from harkit.fingerprint import fingerprint
 from harkit.methods.classifiers import CLASSIFIERS
 from harkit.methods.settings import Setting, settings_of
-from harkit.methods.votes import add_up
 
 PARTS = ("describe", "encoder", "classifier", "vote", "stages")
+
+
+def add_up(scores: Array) -> Array:
+    """The usual vote: each class's mean score over a clip's rows."""
+    return scores.mean(axis=0)
 
 
 class Parts(BaseEstimator):

@@ -77,6 +77,13 @@ def as_rows(descriptors: Rows, view: View, span: int) -> Rows:
     return rows[1::2] if span > 2 else rows  # pooled neighbours are almost the same
 
 
+def as_panels(stacks: dict[str, Array], view: View, clip: Clip, step: int) -> dict[str, Array]:
+    """Keywords for `harkit.show`, with the view's window unless that is the whole frame."""
+    is_whole = (view.windows == [0, 0, *view.pictures.shape[:0:-1]]).all()
+    box = {} if is_whole else {"box": view.windows}
+    return {title: per_frame(values, clip, step) for title, values in (box | stacks).items()}
+
+
 def per_frame(values: Array, clip: Clip, step: int) -> Array:
     """One value for each picture, held until the next, so that it plays beside the clip."""
     return np.repeat(values, step, axis=0)[: clip.length]

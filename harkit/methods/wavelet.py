@@ -12,9 +12,10 @@ from harkit.clips.clip import Clip
 from harkit.methods.method import Method
 from harkit.methods.paper import Experiment, Paper
 from harkit.methods.settings import Control
-from harkit.methods.views import Blocks, Span, Step, Subject, Width, as_rows, look, per_frame
+from harkit.methods.views import Blocks, Span, Step, Subject, Width, as_panels, as_rows, look
 from harkit.models.svm import GaussianSVM
 from harkit.vision.blocks import block_means, resized, unit_length
+from harkit.vision.stacks import batches
 from harkit.vision.wavelets import BANKS, Wavelet, mosaic, transform
 
 Family = Annotated[Wavelet, Control("Wavelet")]
@@ -30,17 +31,14 @@ def band_magnitudes(
 
     With no levels there is no transform, and the blocks are those of the picture itself.
     """
-    at_once = max(1, 2**17 // pictures[0].size)  # as many as stay in the processor's cache
-    if len(pictures) > at_once:
-        batches = np.split(pictures, range(at_once, len(pictures), at_once))
-        return np.vstack(
-            [band_magnitudes(each, levels, blocks, wavelet, length) for each in batches]
-        )
-    details = transform(pictures, levels, wavelet=wavelet, length=length).details
-    # The filters double the brightness at each level.
-    means = [block_means(abs(bands), blocks) / 2**n for n, bands in enumerate(details, 1)]
-    means = means or [block_means(pictures, blocks)]
-    return np.hstack([each.reshape(len(pictures), -1) for each in means])
+    rows = []
+    for run in batches(pictures, 2**18):
+        details = transform(pictures[run], levels, wavelet=wavelet, length=length).details
+        # The filters double the brightness at each level.
+        means = [block_means(abs(bands), blocks) / 2**n for n, bands in enumerate(details, 1)]
+        means = means or [block_means(pictures[run], blocks)]
+        rows.append(np.hstack([each.reshape(len(each), -1) for each in means]))
+    return np.vstack(rows)
 
 
 def describe(
@@ -85,8 +83,7 @@ def stages(
     view = look(clip, subject, step, side)
     pictures = resized(view.pictures, (side, side))
     bands = mosaic(transform(pictures, levels, wavelet=wavelet, length=length), np.abs)
-    panels = {"box": view.windows, "picture": pictures, "subband magnitudes": bands}
-    return {title: per_frame(values, clip, step) for title, values in panels.items()}
+    return as_panels({"picture": pictures, "subband magnitudes": bands}, view, clip, step)
 
 
 # The paper claims that deeper is better, and that its wavelet beats the other two.

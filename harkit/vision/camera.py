@@ -14,11 +14,9 @@ def camera_path(frames: Frames) -> Array | None:
     """(time, 3, 3) maps from the middle frame's pixels to each frame's; None on a tripod."""
     middle = len(frames) // 2
     reference = luminance(frames[middle])
-    height, width = reference.shape
-    corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
     probes = (frames[time] for time in (0, middle // 2, -1))
     steps = (_scene_motion(reference, luminance(frame)) for frame in probes)
-    if all(np.abs((step - STILL) @ corners).max() < 0.6 for step in steps):
+    if all(np.abs(corner_shifts(step, reference)).max() < 0.6 for step in steps):
         return None
     path = np.tile(STILL, (len(frames), 1, 1))
     for time in [*range(middle + 1, len(frames)), *range(middle - 1, -1, -1)]:
@@ -26,6 +24,13 @@ def camera_path(frames: Frames) -> Array | None:
         guess, grey = path[time - np.sign(time - middle)], luminance(frames[time])
         path[time] = _scene_motion(moved(reference, guess, grey), grey) @ guess
     return path
+
+
+def corner_shifts(motion: Array, picture: Array) -> Array:
+    """How far each 3x3 motion carries the picture's four corners, as (..., x or y, corner)."""
+    height, width = picture.shape[:2]
+    corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
+    return (motion - STILL)[..., :2, :] @ corners
 
 
 def moved(picture: Array, motion: Array, onto: Array) -> Array:

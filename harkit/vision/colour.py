@@ -40,7 +40,7 @@ def median_picture(pictures: Array) -> Array:
     array([[3, 4]], dtype=uint8)
     """
     median = np.zeros_like(pictures[0])
-    for bit in np.uint8([128, 64, 32, 16, 8, 4, 2, 1]):
+    for bit in np.array([128, 64, 32, 16, 8, 4, 2, 1], np.uint8):
         below = (pictures < median + bit).view(np.uint8).sum(axis=0, dtype=np.uint8)
         median += (below <= len(pictures) // 2) * bit
     return median

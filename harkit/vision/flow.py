@@ -11,6 +11,7 @@ import numpy as np
 
 from harkit.arrays import Array, Frames, Masks, Rows
 from harkit.vision.close_up import SIZE, CloseUp
+from harkit.vision.stacks import tall
 
 CHANNELS = ("flow", "boundaries of x flow", "boundaries of y flow", "gradients")
 LENGTH = 15  # frames for which a point is followed
@@ -50,7 +51,7 @@ def near_change(changed: Masks) -> Array:
 
 def in_colour(flow: Array) -> Frames:
     """Direction as hue, from red for rightwards through green for downwards; speed as depth."""
-    u, v = cv2.split(_tall(flow))
+    u, v = cv2.split(tall(flow))
     speed, degrees = cv2.cartToPolar(u, v, angleInDegrees=True)
     depth = np.minimum(speed / (np.percentile(speed, 99.5) + 1e-6), 1)
     colours = cv2.cvtColor(np.dstack([degrees, depth, 1 - depth / 8]), cv2.COLOR_HSV2RGB)
@@ -139,18 +140,14 @@ def describe_trajectories(view: CloseUp, flow: Array, paths: Array) -> Rows:
     return np.hstack([part.reshape(len(t), -1) for part in parts], dtype=np.float32)
 
 
-def _tall(stack: Array) -> Array:
-    return stack.reshape(-1, *stack.shape[2:])
-
-
 def _halved(stack: Array) -> Array:
-    half = cv2.resize(_tall(stack), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    half = cv2.resize(tall(stack), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return half.reshape(len(stack), -1, *half.shape[1:])
 
 
 def _slopes(stack: Array) -> tuple[Array, Array]:
     """Central differences in x and in y."""
-    dx = cv2.Sobel(_tall(stack), cv2.CV_32F, 1, 0, ksize=1).reshape(stack.shape)
-    dy = cv2.Sobel(_tall(stack), cv2.CV_32F, 0, 1, ksize=1).reshape(stack.shape)
+    dx = cv2.Sobel(tall(stack), cv2.CV_32F, 1, 0, ksize=1).reshape(stack.shape)
+    dy = cv2.Sobel(tall(stack), cv2.CV_32F, 0, 1, ksize=1).reshape(stack.shape)
     dy[:, [0, -1]] = 0  # where one picture met the next
     return dx, dy

@@ -7,6 +7,7 @@ import numpy as np
 
 from harkit.arrays import Array
 from harkit.vision.blocks import block_numbers
+from harkit.vision.stacks import tall
 
 
 class Gradient(NamedTuple):
@@ -17,12 +18,12 @@ class Gradient(NamedTuple):
 
     @property
     def magnitude(self) -> Array:
-        return cv2.magnitude(_tall(self.x), _tall(self.y)).reshape(self.x.shape)
+        return cv2.magnitude(tall(self.x), tall(self.y)).reshape(self.x.shape)
 
     @property
     def direction(self) -> Array:
         """Radians from 0 to 2 pi, clockwise from the right, to within 0.01 degrees."""
-        return cv2.phase(_tall(self.x), _tall(self.y)).reshape(self.x.shape)
+        return cv2.phase(tall(self.x), tall(self.y)).reshape(self.x.shape)
 
 
 def gradient(pictures: Array) -> Gradient:
@@ -88,8 +89,3 @@ def orientation_histograms(slope: Gradient, blocks: int, bins: int = 8) -> Array
     slots = np.arange(count)[:, None, None] * size + where * bins + nearest
     sums = np.bincount(slots.ravel(), slope.magnitude.ravel(), count * size)
     return sums.astype(np.float32).reshape(count, blocks, blocks, bins)
-
-
-def _tall(pictures: Array) -> Array:
-    """Many pictures as one, for a single call to OpenCV."""
-    return pictures.reshape(-1, pictures.shape[-1])

@@ -7,13 +7,13 @@ import numpy as np
 
 from harkit.arrays import Array, Track
 from harkit.vision.morphology import box_round
+from harkit.vision.stacks import batches
 
 POWERS = np.arange(4)
 ORDER = POWERS[:, None] + POWERS  # p + q
 SHAPE_TERMS = ("11", "20", "02", "21", "12", "30", "03")  # as Khan et al. list them
 RAW_TERMS = ("00", "10", "01", *SHAPE_TERMS)
 PASCAL = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 2, 1, 0], [1, 3, 3, 1]])
-BATCH = 16  # frames: few enough to share a small box, and to stay in the processor's cache
 
 
 def raw_moments(pictures: Array) -> Array:
@@ -26,10 +26,9 @@ def raw_moments(pictures: Array) -> Array:
     """
     powers = np.vander(np.arange(max(pictures.shape[1:]), dtype=float), 4, increasing=True)
     raw = np.empty((len(pictures), 4, 4))
-    for first in range(0, len(pictures), BATCH):
-        batch = pictures[first : first + BATCH]
-        ys, xs = box_round(batch)
-        raw[first : first + BATCH] = (batch[:, ys, xs].astype(float) @ powers[xs]).mT @ powers[ys]
+    for run in batches(pictures, 2**19):  # so few that they share a small box
+        ys, xs = box_round(pictures[run])
+        raw[run] = (pictures[run, ys, xs].astype(float) @ powers[xs]).mT @ powers[ys]
     return raw
 
 

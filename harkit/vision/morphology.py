@@ -48,7 +48,7 @@ def despeckled(masks: Masks) -> Masks:
 
 def box_round(masks: Masks, margin: int = 0) -> tuple[slice, slice]:
     """The rows and the columns within `margin` of anything in any of the masks."""
-    left, top, width, height = cv2.boundingRect(as_bytes(masks.any(axis=0)))
+    left, top, width, height = cv2.boundingRect(as_bytes(masks.max(axis=0)))
     rows = slice(max(0, top - margin), top + height + margin)
     return rows, slice(max(0, left - margin), left + width + margin)
 

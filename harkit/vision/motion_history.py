@@ -5,6 +5,7 @@ import numpy as np
 
 from harkit.arrays import Array
 from harkit.vision.camera import moved
+from harkit.vision.stacks import tall
 
 
 def differences(grey: Array, gap: int = 1, path: Array | None = None) -> Array:
@@ -17,8 +18,7 @@ def differences(grey: Array, gap: int = 1, path: Array | None = None) -> Array:
     if path is not None:
         for time, motion in enumerate(path @ np.linalg.inv(path[before])):
             earlier[time] = moved(earlier[time], motion, onto=grey[time])
-    width = grey.shape[-1]
-    return cv2.absdiff(grey.reshape(-1, width), earlier.reshape(-1, width)).reshape(grey.shape)
+    return cv2.absdiff(tall(grey), tall(earlier)).reshape(grey.shape)
 
 
 def motion_history(moving: Array, duration: int) -> Array:

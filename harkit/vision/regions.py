@@ -28,7 +28,7 @@ def bounding_boxes(masks: Masks) -> Boxes:
     array([[ 1.,  0.,  2.,  1.],
            [nan, nan, nan, nan]])
     """
-    columns, rows = masks.any(axis=1), masks.any(axis=2)
+    columns, rows = masks.max(axis=1), masks.max(axis=2)
     (left, right), (top, bottom) = first_and_stop(columns), first_and_stop(rows)
     boxes = np.column_stack([left, top, right - left, bottom - top])
     return np.where(rows.any(axis=1, keepdims=True), boxes, np.nan)

@@ -107,7 +107,7 @@ def _sharp(change: Array, limits: Array) -> Masks:
 
 def _shadows(rough: Masks, frames: Frames, behind: Frames, limits: Array) -> Masks:
     """Near the feet, a pixel that is just the scene a quarter darker is not the person."""
-    (top, bottom), height = first_and_stop(rough.any(axis=2)), rough.shape[1]
+    (top, bottom), height = first_and_stop(rough.max(axis=2)), rough.shape[1]
     top, bottom = np.maximum(top - 2, 0), np.minimum(bottom + 2, height)
     ankles = np.maximum(top + (0.85 * (bottom - top)).astype(int) - 1, 0)
     low = np.s_[:, ankles.min() :]

@@ -5,8 +5,6 @@ Pictures are small, so a call for each spends much of its time in Python, where 
 
 from collections.abc import Callable
 
-import numpy as np
-
 from harkit.arrays import Array
 
 
@@ -21,7 +19,7 @@ def batches(stack: Array, most_bytes: int = 2**21) -> list[slice]:
     >>> batches(np.zeros((5, 2), np.uint8), most_bytes=6)
     [slice(0, 3, None), slice(3, 6, None)]
     """
-    size = max(1, most_bytes // stack[0].nbytes)
+    size = max(1, most_bytes // max(1, stack[:1].nbytes))
     return [slice(first, first + size) for first in range(0, len(stack), size)]
 
 

@@ -5,13 +5,7 @@ import numpy as np
 from harkit.arrays import Array, Boxes, Track
 from harkit.vision.regions import centres
 
-# What `track_statistics` and `box_statistics` return.
 TRACK_STATISTICS = ("speed", "surge", "bounce", "surge rate", "bounce rate")
-BOX_STATISTICS = (
-    *("width", "lopsidedness"),
-    *("width swing", "height swing", "foot lift", "lean swing"),
-    *("width rate", "height rate", "foot rate", "lean rate"),
-)
 
 
 def resampled(track: Track, points: int) -> Track:
@@ -41,7 +35,10 @@ def track_statistics(seconds: Array, track: Track) -> Array:
 
 
 def box_statistics(seconds: Array, boxes: Boxes, centroids: Track) -> Array:
-    """The box's width, how far off its middle the centroid lies, and how the box changes."""
+    """The box's width, and its lean: how far off its middle the centroid lies.
+
+    Then how far, and how fast, its width, height, foot and lean stray from steady change.
+    """
     _, top, width, height = boxes.T
     lean = centroids[:, 0] - centres(boxes)[:, 0]
     _, swing, rate = _about_a_line(seconds, np.column_stack([width, height, top + height, lean]))

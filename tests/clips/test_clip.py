@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import harkit
 from harkit import Clip, Dataset, HarkitError, cache
+from harkit.clips.degraded import degrade
 from tests.toys import toy_clip, toy_clips
 
 
@@ -71,3 +73,12 @@ def test_unknown_names_list_the_known_ones():
 def test_a_sample_has_every_actor_and_action_before_any_twice():
     sample = toy_clips().sample(12)
     assert len({(clip.actors, clip.label) for clip in sample}) == 12
+
+
+@pytest.mark.parametrize("step", [1, 2, 7, 500])
+def test_every_nth_frame_is_the_same_from_any_footage(step):
+    shot = harkit.load("studio-gaits").select(view="d2")[0]
+    held = harkit.Clip.from_frames(shot.frames)
+    for clip in (shot, held, shot.cut(0.2, 1).mirrored(), degrade(held.cut(0.4), "noise")):
+        cache.forget()
+        assert np.array_equal(clip.every(step), clip.frames[::step])

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import harkit
-from harkit import HarkitError
+from harkit import HarkitError, cache
 from harkit.clips.video import VideoFile
 from tests.videos import numbered, numbers, write
 
@@ -76,6 +76,9 @@ def test_frames_are_those_of_plain_decoding_wherever_reading_starts(tmp_path, na
     for first in range(1, 55, 4):
         start = list(islice(clip.footage.stream(first), 2))
         np.testing.assert_array_equal(start, expected[first : first + 2], f"from frame {first}")
+    for step in (2, 5, 30):
+        cache.forget()
+        np.testing.assert_array_equal(clip.every(step), expected[::step], f"every {step}")
 
 
 @pytest.mark.parametrize("fps", [10, 24, 30, 50, 60, 240])

@@ -4,7 +4,6 @@ from skimage.measure import label, regionprops
 
 from harkit.vision.tracking import blobs, follow
 from harkit.vision.trajectories import (
-    BOX_STATISTICS,
     TRACK_STATISTICS,
     box_statistics,
     resampled,
@@ -21,12 +20,15 @@ def walker(frames=40, speed=3):
 
 
 def test_blobs_agree_with_scikit_image():
-    mask = np.pad(np.random.default_rng(0).random((30, 40)) > 0.7, [(5, 2), (9, 1)])
-    theirs = [
-        (r.area, *r.centroid[::-1], *np.array(r.bbox)[[1, 0, 3, 2]])
-        for r in regionprops(label(mask))
-    ]
-    np.testing.assert_allclose(sorted(blobs(mask)), sorted(theirs))
+    specks = np.random.default_rng(0).random((4, 30, 40)) > 0.7
+    specks[1], specks[2, :20], specks[3, :, 9:] = False, False, False
+    masks = np.pad(specks, [(0, 0), (5, 0), (9, 1)])
+    for mask, ours in zip(masks, blobs(masks), strict=True):
+        theirs = [
+            (r.area, *r.centroid[::-1], *np.array(r.bbox)[[1, 0, 3, 2]])
+            for r in regionprops(label(mask))
+        ]
+        assert sorted(np.round(ours, 6).tolist()) == sorted(np.round(theirs, 6).tolist())
 
 
 def test_it_coasts_through_a_gap_and_grows_doubtful():
@@ -101,7 +103,7 @@ def test_statistics_ignore_place_and_direction():
         [100 - boxes[:, 0] - boxes[:, 2], boxes[:, 1] + 7, boxes[:, 2:]]
     )
     ours = box_statistics(seconds, boxes, track)
-    assert len(ours) == len(BOX_STATISTICS)
+    assert len(ours) == 10
     np.testing.assert_allclose(box_statistics(seconds, mirrored_boxes, mirrored_track), ours)
     np.testing.assert_allclose(
         track_statistics(seconds, mirrored_track), track_statistics(seconds, track)
