@@ -1,11 +1,10 @@
-"""Contour history images, a whole evaluation, and the paper's slowest autoencoder."""
+"""Contour history images, and the paper's slowest autoencoder."""
 
 import numpy as np
 
 import harkit
 from benchmarks.common import cold, one_core, report, timed
 from benchmarks.recipes import chi as recipe
-from benchmarks.recipes.shared import by_actor
 from harkit.vision import history
 
 
@@ -23,14 +22,6 @@ def history_images(clips):
     report(f"{len(mine)} history images, one core", ours, "scikit-image", theirs, faster=2)
 
 
-def evaluation(clips):
-    theirs, right = timed(lambda: by_actor(recipe.describe, recipe.classifier, clips))
-    with cold():
-        ours, result = timed(lambda: harkit.evaluate(harkit.method("chi"), clips))
-    what = f"`chi`, Weizmann by actor, cold ({result.correct}/{result.total})"
-    report(what, ours, f"the recipe ({right}/{len(clips)})", theirs, faster=3)
-
-
 def stacked_autoencoder(clips):
     train, _ = clips.splits("actor")[0]
     method = harkit.method("chi", "paper", size=100, reduction="stacked")
@@ -42,7 +33,6 @@ def stacked_autoencoder(clips):
 def main():
     clips = harkit.load("weizmann")
     history_images(clips)
-    evaluation(clips)
     stacked_autoencoder(harkit.load("weizmann", masks="dataset"))
 
 

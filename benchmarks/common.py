@@ -10,6 +10,7 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from harkit import cache
+from harkit.clips import video
 
 
 @contextmanager
@@ -19,6 +20,7 @@ def cold():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HARKIT_CACHE"] = folder
         cache.forget()
+        video._plan.cache_clear()
         try:
             yield
         finally:

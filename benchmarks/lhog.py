@@ -1,10 +1,9 @@
-"""Gradient histograms, and the whole lhog method, against scikit-image and scikit-learn."""
+"""Gradient histograms, beside NumPy and scikit-image."""
 
 import numpy as np
 
 import harkit
 from benchmarks.common import one_core, report, timed
-from benchmarks.frame_methods import whole_evaluation
 from benchmarks.recipes import lhog as recipe
 from harkit.methods import lhog
 from harkit.methods.views import look
@@ -33,7 +32,6 @@ def main():
         assert abs(sums / (sums.sum(axis=-1, keepdims=True) + 1e-3) - expected).mean() < 2e-3
         what = f"Orientation histograms, {len(crops)} crops"
         report(what, ours, "scikit-image `hog`", theirs, faster=2)
-    whole_evaluation("lhog", recipe)
 
 
 if __name__ == "__main__":

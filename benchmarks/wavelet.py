@@ -1,10 +1,9 @@
-"""Complex wavelets, and the whole wavelet method, against PyWavelets and scikit-learn."""
+"""Complex wavelet features, beside PyWavelets."""
 
 import numpy as np
 
 import harkit
 from benchmarks.common import one_core, report, timed
-from benchmarks.frame_methods import whole_evaluation
 from benchmarks.recipes import wavelet as recipe
 from harkit.methods.wavelet import band_magnitudes
 from harkit.vision.blocks import resized
@@ -22,7 +21,6 @@ def main():
         np.testing.assert_allclose(rows, expected, atol=1e-3)
         what = f"Complex wavelet features, {len(grey)} pictures of {side}x{side}"
         report(what, ours, "PyWavelets", theirs, faster=2)
-    whole_evaluation("wavelet", recipe)
 
 
 if __name__ == "__main__":

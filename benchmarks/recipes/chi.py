@@ -36,7 +36,7 @@ def rows(masks):
     )
 
 
-def describe(frames):
+def describe_clip(frames):
     return rows(silhouettes(frames))
 
 

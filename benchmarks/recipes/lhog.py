@@ -8,6 +8,9 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
+from benchmarks.recipes.moving_region import crops, pooled
+from benchmarks.recipes.shared import grey_of
+
 
 def gradient_magnitude(picture):
     across = np.diff(picture, axis=1, prepend=picture[:, :1])
@@ -27,6 +30,16 @@ def orientations(picture, blocks, bins):
     """(blocks, blocks, bins), each block's histogram adding up to 1."""
     cell = (picture.shape[0] // blocks, picture.shape[1] // blocks)
     return hog(picture, bins, cell, (1, 1), "L1", feature_vector=False)[:, :, 0, 0]
+
+
+def describe_frames(frames):
+    return np.array([describe(frame) for frame in grey_of(frames[::5])])
+
+
+def describe_motion(frames):
+    pictures, speed = crops(frames, 48)
+    both = [[orientations(each, 6, 6) for each in (p, gradient_magnitude(p))] for p in pictures]
+    return pooled(both, speed, span=13)
 
 
 class ScaledNystroem(Nystroem):

@@ -7,6 +7,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.recipes.shared import grey_of, silhouettes
+
 P, Q = [0, 1, 0, 1, 2, 0, 2, 1, 3, 0], [0, 0, 1, 1, 0, 2, 1, 2, 0, 3]
 ODD = np.array(P) % 2 == 1
 
@@ -37,7 +39,7 @@ def describe(frames, masks):
     whole = (left > 0) & (right < masks.shape[2])
     whole &= bottom - top >= 0.4 * np.percentile(bottom - top, 90)
     times, height = np.array(list(regions))[whole], np.percentile((bottom - top)[whole], 80)
-    grey = np.rint(frames @ np.float32([0.299, 0.587, 0.114]))
+    grey = grey_of(frames)
 
     shapes, motions = [], []
     for time in times:
@@ -56,6 +58,10 @@ def describe(frames, masks):
     rows = np.column_stack([shapes, abs(across), down, motions])
     mean, square = (ndimage.uniform_filter1d(each, 25, axis=0) for each in (rows, rows**2))
     return np.hstack([rows, np.sqrt(np.maximum(square - mean**2, 0))]).astype(np.float32)
+
+
+def describe_clip(frames):
+    return describe(frames, silhouettes(frames))
 
 
 def classifier():

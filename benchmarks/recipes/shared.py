@@ -15,6 +15,10 @@ def decode(path):
         return np.stack([frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)])
 
 
+def grey_of(frames):
+    return np.rint(frames @ np.float32([0.299, 0.587, 0.114]))
+
+
 def distance(pictures, other):
     difference = np.subtract(pictures, other, dtype=np.float32)
     return np.sqrt(np.einsum("...c,...c", difference, difference))
@@ -47,7 +51,7 @@ def silhouettes(frames, threshold=45):
     return np.stack([largest_piece(ndimage.binary_closing(mask, square)) for mask in rough])
 
 
-def by_actor(describe, classifier, clips):
+def by_actor(describe, classifier, clips, workers):
     """Clips right when each actor of Weizmann is left out in turn, using every core.
 
     `describe(frames)` gives a clip's rows, and `classifier()` a new scikit-learn estimator.
@@ -67,6 +71,6 @@ def by_actor(describe, classifier, clips):
         votes = {n: scores(rows[n]).sum(axis=0) for n in test if len(rows[n])}
         return sum(model.classes_[vote.argmax()] == labels[n] for n, vote in votes.items())
 
-    with joblib.Parallel(-1, prefer="threads") as pool:
+    with joblib.Parallel(-1, prefer=workers) as pool:
         rows = pool(joblib.delayed(rows_of)(videos[clip.name]) for clip in clips)
         return sum(pool(joblib.delayed(fold)(*each) for each in clips.splits("actor")))

@@ -7,6 +7,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.recipes.shared import silhouettes
+
 
 def measure(mask):
     """The centroid and the edges of the largest region."""
@@ -61,6 +63,10 @@ def describe(masks, window=38):
     enough = max(5, max(map(len, spans)) / 2)
     rows = [statistics(span / 25, track[span]) for span in spans if len(span) >= enough]
     return np.sqrt(np.reshape(rows, (-1, 15)) / np.percentile(height[whole], 80))
+
+
+def describe_clip(frames):
+    return describe(silhouettes(frames))
 
 
 def classifier():

@@ -7,6 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from benchmarks.recipes.moving_region import crops, pooled
+from benchmarks.recipes.shared import grey_of
+
 HALF = [
     -0.06629126074 + 0.08558164961j,
     0.11048543456 + 0.08558164961j,
@@ -38,14 +41,28 @@ def transform(picture, levels):
 def band_magnitudes(picture, levels=5, blocks=4):
     means = []
     for level, bands in enumerate(transform(picture, levels), 1):
-        cell = bands.shape[1] // blocks
-        means.append(abs(bands).reshape(3, blocks, cell, blocks, cell).mean(axis=(2, 4)) / 2**level)
-    return np.ravel(means)
+        count = min(blocks, bands.shape[1])
+        cells = abs(bands).reshape(3, count, -1, count, bands.shape[1] // count)
+        means.append(cells.mean(axis=(2, 4)).ravel() / 2**level)
+    return np.concatenate(means)
 
 
 def describe(frame):
     picture = resize(frame.astype(np.float32), (256, 256), order=1, mode="edge")
     return band_magnitudes(np.rint(picture))
+
+
+def describe_frames(frames):
+    return np.array([describe(frame) for frame in grey_of(frames[::5])])
+
+
+def describe_motion(frames):
+    pictures, speed = crops(frames, 32)
+    return pooled([band_magnitudes(each, levels=3, blocks=8) for each in pictures], speed, span=5)
+
+
+def motion_classifier():
+    return SVC(C=10)
 
 
 def classifier():

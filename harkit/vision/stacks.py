@@ -16,6 +16,7 @@ def tall(stack: Array) -> Array:
 def batches(stack: Array, most_bytes: int = 2**21) -> list[slice]:
     """Runs of pictures that are small enough to stay in the processor's cache.
 
+    >>> import numpy as np
     >>> batches(np.zeros((5, 2), np.uint8), most_bytes=6)
     [slice(0, 3, None), slice(3, 6, None)]
     """
