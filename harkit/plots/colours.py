@@ -8,23 +8,11 @@ import numpy as np
 from harkit.arrays import Array
 from harkit.errors import choose
 
-# Okabe and Ito's palette, then four of Paul Tol's, so that twelve actions have a colour each.
+# Okabe and Ito's palette, then five of Paul Tol's, so that twelve actions have a colour each.
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
-SKY, RED, YELLOW, GREY = "#56b4e9", "#d55e00", "#f0e442", "#888888"
-CYCLE = (
-    BLUE,
-    ORANGE,
-    GREEN,
-    PINK,
-    SKY,
-    RED,
-    GREY,
-    "#999933",
-    "#aa4499",
-    "#44aa99",
-    "#882255",
-    "#ddcc77",
-)
+SKY, RED, YELLOW, GREY = "#56b4e9", "#d55e00", "#f0e442", "#7a7a7a"
+TOL = ("#999933", "#aa4499", "#44aa99", "#882255", "#ddcc77")
+CYCLE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY, *TOL)
 OVER_VIDEO = (YELLOW, SKY, RED, GREEN, PINK, ORANGE)  # the brightest first
 
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from harkit.plots.colours import BLUE, GREY
-from harkit.plots.style import WIDTH, subplots
+from harkit.plots.style import WIDTH, shade, subplots
 
 MARKERS = "osD^vPX*"  # so that colour is not the only clue
 
@@ -48,13 +48,8 @@ def accuracy_against_time(table: pd.DataFrame, title: str) -> Figure:
 
 def per_class(shares: pd.DataFrame, title: str) -> Figure:
     """A share for each method and action, in per cent."""
-    figure, axes = subplots(size=(WIDTH, 1.5 + 0.36 * len(shares)))
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    for (line, column), share in np.ndenumerate(shares):
-        ink = "white" if share > 0.55 else "black"
-        axes.text(column, line, f"{share:.0%}", ha="center", va="center", color=ink, size=9)
-    axes.set_xticks(range(shares.shape[1]), shares, rotation=30, ha="right", parse_math=False)
-    axes.set_yticks(range(len(shares)), shares.index, parse_math=False)
+    figure, axes = subplots(size=(WIDTH, 1.7 + 0.36 * len(shares)))
+    shade(axes, shares, shares.map("{:.0%}".format))
     axes.set(xlabel="Action", ylabel="Method")
     figure.suptitle(title, parse_math=False)
     return figure

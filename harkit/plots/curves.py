@@ -14,7 +14,7 @@ from harkit.evaluation.roc import roc
 from harkit.methods.features import has_person
 from harkit.methods.method import Method
 from harkit.plots.colours import CYCLE, GREY
-from harkit.plots.style import WIDTH, subplots
+from harkit.plots.style import INK, WIDTH, subplots
 from harkit.vision.trajectories import TRACK_STATISTICS
 
 
@@ -24,7 +24,7 @@ def roc_curves(*results: Result, medial: float) -> Figure:
     for result, colour in zip(results, CYCLE, strict=False):
         for frames, middle, dashes in [("all", 1, "-"), ("medial", medial, "--")]:
             curve = roc(result, middle).to_numpy().T
-            label = f"{result.title}, {frames} frames: area {auc(*curve):.3f}"
+            label = f"{result.preset or result.title}, {frames} frames: area {auc(*curve):.3f}"
             axes.plot(*curve, dashes, color=colour, label=label)
     chance = np.geomspace(1e-3, 1)
     axes.plot(chance, chance, ":", color=GREY, label="guessing: area 0.5")
@@ -43,7 +43,8 @@ def lines(
     for name, values in (dots or {}).items():
         axes.plot(values, ".", color=GREY, label=name)
     for name, values in named.items():
-        axes.plot(values, marker="o" if len(values) < 15 else "", label=name)
+        look = {"color": INK, "linestyle": "--", "linewidth": 1} if name == "true" else {}
+        axes.plot(values, marker="o" if len(values) < 15 else "", label=name, **look)
     axes.set(**labels)
     axes.grid()
     figure.legend(loc="outside right center")

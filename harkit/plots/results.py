@@ -9,24 +9,17 @@ from harkit.evaluation import stored
 from harkit.evaluation.metrics import interval
 from harkit.evaluation.result import Result
 from harkit.plots.colours import BLUE, GREY, ORANGE
-from harkit.plots.style import WIDTH, subplots
+from harkit.plots.style import INK, WIDTH, shade, subplots
 
 
 def confusion(result: Result) -> Figure:
     """The confusion matrix, each line shaded by its share of that action."""
     counts = result.confusion
-    shares = counts.to_numpy() / counts.to_numpy().sum(axis=1, keepdims=True)
     side = 2.4 + 0.27 * len(counts)
     figure, axes = subplots(size=(max(side + 1, 6), side))
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    for line, column in np.argwhere(shares):
-        ink = "white" if shares[line, column] > 0.55 else "black"
-        count = counts.iloc[line, column]
-        axes.text(column, line, count, ha="center", va="center", color=ink, size=9)
-    axes.set_xticks(range(counts.shape[1]), counts.columns, rotation=45, ha="right")
-    axes.set_yticks(range(len(counts)), counts.index)
-    axes.set(xlabel="Predicted action", ylabel="True action")
-    axes.set_title(f"{result.data_title}, protocol: {result.protocol}", size=10)
+    shade(axes, counts.div(counts.sum(axis=1), axis=0).where(counts > 0), counts)
+    axes.set(xlabel="Predicted action", ylabel="True action", aspect="equal")
+    axes.set_title(f"{result.data_title}, protocol: {result.protocol}", size=10, weight="normal")
     figure.suptitle(f"{result.title}: {result.correct}/{result.total} {result.unit}s")
     return figure
 
@@ -41,9 +34,7 @@ def ladder(method: str) -> Figure:
     ends = 100 * np.array(list(map(interval, steps.correct, steps.total))).T
 
     figure, axes = subplots(size=(WIDTH, 1.3 + 0.45 * len(steps)))
-    axes.barh(
-        names, percent, 0.62, color=colours, xerr=abs(ends - percent.to_numpy()), ecolor="#333"
-    )
+    axes.barh(names, percent, 0.62, color=colours, xerr=abs(ends - percent.to_numpy()), ecolor=INK)
     for n, step in enumerate(steps.itertuples()):
         axes.text(102, n, f"{step.correct}/{step.total}", va="center")
     axes.invert_yaxis()

@@ -1,13 +1,14 @@
 """How well each way of making silhouettes does on each action."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from harkit.clips.dataset import Dataset
 from harkit.evaluation import stored
 from harkit.evaluation.silhouette_scores import NAME, score_ways
 from harkit.methods.person import silhouettes
-from harkit.plots.style import WIDTH, pictures, subplots
+from harkit.plots.style import WIDTH, pictures, shade, subplots
 from harkit.vision.silhouettes import WAYS
 
 _IN_ORDER = sorted(WAYS, key=lambda way: way == "default")
@@ -29,17 +30,11 @@ def ways_on_weizmann() -> Figure:
 
 def _table(rows: list[stored.Row], data_set: str) -> Figure:
     counts = [row["clips"] for row in rows]
-    scores = np.array([[row["iou"][way] for row in rows] for way in _IN_ORDER])
-    scores = np.column_stack([scores, np.average(scores, axis=1, weights=counts)])
-    figure, axes = subplots(size=(WIDTH, 3.4))
-    image = axes.imshow(scores, vmin=0, vmax=1, aspect="auto")
-    for (row, column), score in np.ndenumerate(scores):
-        ink = "black" if score > 0.55 else "white"
-        axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=ink)
-    axes.axvline(len(rows) - 0.5, color="white", linewidth=4)
-    axes.set_xticks(range(len(rows) + 1), [*(row["action"] for row in rows), "all"])
-    axes.set_yticks(range(len(_IN_ORDER)), _IN_ORDER)
-    axes.set(title=f"Silhouettes against masks: {sum(counts)} clips of {data_set}", xlabel="action")
-    axes.spines[:].set_visible(False)
-    figure.colorbar(image, label="mean IoU", pad=0.02)
+    scores = pd.DataFrame({row["action"]: row["iou"] for row in rows}).loc[_IN_ORDER]
+    scores["all"] = np.average(scores, axis=1, weights=counts)
+    figure, axes = subplots(size=(WIDTH, 3.5))
+    shade(axes, scores, scores.map("{:.2f}".format))
+    axes.axvline(len(rows) - 0.5, color="white", linewidth=3)
+    axes.set(title=f"Mean IoU with the true masks: {sum(counts)} clips of {data_set}")
+    axes.set(xlabel="Action", ylabel="Silhouettes")
     return figure

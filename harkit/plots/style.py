@@ -6,18 +6,20 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from cycler import cycler
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from harkit.arrays import Array
 from harkit.clips.clip import Clip
-from harkit.plots.colours import CYCLE, colour_map, natural_colours
+from harkit.plots.colours import CYCLE, GREY, colour_map, natural_colours
 
 WIDTH = 9.0  # inches: a notebook's column on a laptop
 INK = "#333333"
+SHADES = "Blues"
 STYLE: dict[Any, Any] = {
-    "figure.facecolor": "white",  # a white card reads in the dark theme too
+    "figure.facecolor": "white",
     "figure.dpi": 100,
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.08,
@@ -27,6 +29,7 @@ STYLE: dict[Any, Any] = {
     "text.color": INK,
     "axes.prop_cycle": cycler(color=CYCLE),
     "axes.titlesize": 11,
+    "axes.titleweight": "bold",
     "axes.labelcolor": INK,
     "axes.edgecolor": "#999999",
     "axes.spines.top": False,
@@ -44,17 +47,21 @@ STYLE: dict[Any, Any] = {
 class NotebookFigure(Figure):
     """Shows itself, once, as the last line of a cell. pyplot need not be imported."""
 
-    photographic = False
-
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        kind = "jpeg" if self.photographic else "png"  # noisy video is ten times larger as PNG
-        self.savefig(file := BytesIO(), format=kind)
-        return {f"image/{kind}": file.getvalue(), "text/plain": self.get_suptitle() or "Figure"}
+        return {"image/png": png(self), "text/plain": self.get_suptitle() or "Figure"}
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display(self._repr_mimebundle_(), raw=True)
+        # card.css inverts a figure with this mark in the dark theme, which would falsify a picture.
+        is_chart = all(image.cmap.name == SHADES for axes in self.axes for image in axes.images)
+        mark = {"image/png": {"needs_background": "light"}} if is_chart else {}
+        display(self._repr_mimebundle_(), metadata=mark, raw=True)
+
+
+def png(figure: Figure) -> bytes:
+    figure.savefig(file := BytesIO(), format="png")
+    return file.getvalue()
 
 
 def subplots(
@@ -64,6 +71,18 @@ def subplots(
     mpl.rcParams.update(STYLE)
     figure = NotebookFigure(figsize=size)
     return figure, figure.subplots(rows, columns, **options)
+
+
+def shade(axes: Any, shares: pd.DataFrame, words: pd.DataFrame) -> None:
+    """A table of shares from 0 to 1, each cell shaded and with its words. NaN leaves it empty."""
+    axes.imshow(shares, cmap=SHADES, vmin=0, vmax=1, aspect="auto")
+    for (line, column), share in np.ndenumerate(shares):
+        if not np.isnan(share):
+            ink = "white" if share > 0.55 else "black"
+            axes.text(column, line, words.iloc[line, column], ha="center", va="center", color=ink)
+    axes.set_xticks(range(shares.shape[1]), shares, rotation=35, ha="right", parse_math=False)
+    axes.set_yticks(range(len(shares)), shares.index, parse_math=False)
+    axes.spines[:].set_visible(False)
 
 
 def pictures(
@@ -80,16 +99,16 @@ def pictures(
     width = min(WIDTH / columns, 2.8 / tallness)
     size = (max(width * columns, 5), rows * (width * tallness + 0.3) + 0.35 * bool(title))
     figure, grid = subplots(rows, columns, size=size, squeeze=False)
+    figure.set_facecolor("none")  # with grey captions, this suits both themes
     for axes in grid.flat:
         axes.set_axis_off()
     for axes, (caption, picture) in zip(grid.flat, titled.items(), strict=False):
         picture = np.asarray(picture)
         name, low, high = natural_colours(picture, colours)
         axes.imshow(picture, cmap=ListedColormap(colour_map(name) / 255), vmin=low, vmax=high)
-        axes.set_title(caption, fontsize=10)
-        figure.photographic |= picture.ndim == 3 and picture.shape[0] > 40
+        axes.set_title(caption, fontsize=10, color=GREY)
     if title:
-        figure.suptitle(title)
+        figure.suptitle(title, color=GREY)
     return figure
 
 

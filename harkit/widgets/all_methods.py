@@ -5,24 +5,24 @@ from itertools import cycle
 from typing import Any
 
 import anywidget
-import ipywidgets as w
+import ipywidgets as widgets
 import numpy as np
 import traitlets
 
 from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
 from harkit.clips.footage import FPS
-from harkit.errors import HarkitError
 from harkit.evaluation.prediction import CAMERA_MOVED, PIECE, Prediction, predict, trained
 from harkit.methods import registry
 from harkit.methods.method import Method
 from harkit.plots.colours import CYCLE
 from harkit.progress import checkpoint, track
 from harkit.widgets.assets import assets, script
-from harkit.widgets.job import Job, in_plain_words
-from harkit.widgets.player import Player, with_preview
+from harkit.widgets.card import Card, in_plain_words, row
+from harkit.widgets.explorers.choosing import strangers
+from harkit.widgets.job import Job
+from harkit.widgets.player import Screen
 from harkit.widgets.recorder import Recorder
-from harkit.widgets.scene import Scene
 
 RECORDING = "the video in the recorder"
 OVERVIEW = {"line": None, "second": None}
@@ -37,7 +37,7 @@ class Scoreboard(anywidget.AnyWidget):
     chosen = traitlets.Dict(OVERVIEW).tag(sync=True)
 
 
-class AllMethods(w.VBox):
+class AllMethods(Card):
     """Trains methods on `train`, and shows what they make of the chosen one of `clips`.
 
     Parameters
@@ -66,14 +66,12 @@ class AllMethods(w.VBox):
         ]
         choices: list[tuple[str, Any]] = [(clip.name, clip) for clip in Dataset.of(clips)]
         choices += [(RECORDING, RECORDING)] * (recorder is not None)
-        self.chooser = w.Dropdown(options=choices, description="Clip")
+        self.chooser = widgets.Dropdown(options=choices, description="Clip")
         self.job = Job("Classify", self._classify)
         self.scoreboard = Scoreboard()
         self.predictions: list[Prediction] = []
-        self.player: Player | None = None
-        self._screen = w.VBox()
-        bar = w.HBox([self.chooser, self.job], layout={"flex_flow": "row wrap"})
-        super().__init__([bar, self.scoreboard, self._screen], _dom_classes=["hk-card"])
+        self.screen = Screen()
+        super().__init__(row(self.chooser, self.job), self.scoreboard, self.screen)
         self.scoreboard.observe(self._show_choice, "chosen")
         self.chooser.observe(self._fade, "value")
         if recorder:
@@ -92,7 +90,7 @@ class AllMethods(w.VBox):
     def _classify(self) -> list[Prediction]:
         clip = self.chooser.value
         clip = self.recorder.clip if self.recorder and clip == RECORDING else clip
-        train = _strangers(self.train, clip)
+        train = strangers(self.train, [clip])
         models = [
             trained(each, train) for each in track(self.methods, "Training", len(self.methods))
         ]
@@ -109,7 +107,7 @@ class AllMethods(w.VBox):
         try:
             if self.predictions:
                 self._show(**change.new)
-        except Exception as error:  # in a callback it would vanish into JupyterLab's log
+        except Exception as error:
             self.job.status.value = in_plain_words(error)
 
     def _show(self, line: int | None, second: float | None) -> None:
@@ -129,27 +127,11 @@ class AllMethods(w.VBox):
                 f"From {first / FPS:.1f} to {first / FPS + part.seconds:.1f} s. "
                 "Click a strip above to see another part."
             )
-        frame = part.length // 2 if second is None else round(second * FPS) - first
-        before = self.player
-        self.player = Player(Scene(part, **panels), frame=min(frame, part.length - 1))
-        self._screen.children = [self.player]
-        if before:
-            before.close()
+        frame = part.length // 3 if second is None else round(second * FPS) - first
+        self.screen.show(part, **panels).frame = min(frame, part.length - 1)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return with_preview(self, self.player and self.player.scene)
-
-
-def _strangers(train: Dataset, clip: Clip) -> Dataset:
-    """The training clips that share neither a file nor an actor with `clip`."""
-    others = [
-        n
-        for n, each in enumerate(train)
-        if each.source != clip.source and not set(each.actors) & set(clip.actors)
-    ]
-    if not others:
-        raise HarkitError(f"Without {clip.name}'s actor, no clips are left. Record another person.")
-    return train[others]
+    def preview(self) -> dict[str, Any]:
+        return self.screen.player.preview() if self.screen.player else {}
 
 
 def _part_round(clip: Clip, second: float) -> tuple[int, Clip]:

@@ -42,7 +42,7 @@ class Camera {
 }
 
 const button = (text, onclick, extra = "") =>
-  html("button", { class: `jupyter-button hk-button ${extra}`, onclick }, text);
+  html("button", { class: `jupyter-button ${extra}`, onclick }, text);
 
 const statusLine = () => html("span", { class: "hk-status", role: "status" });
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from harkit.arrays import Array
-from harkit.errors import HarkitError, choose
+from harkit.errors import HarkitError
 
 
 @dataclass
@@ -16,17 +16,16 @@ class Chart:
 
     Parameters
     ----------
-    kind : "lines", "bars" or "scatter"
+    kind : "lines" or "bars"
     values : dict of name -> array, or one array
-        (n,) heights, or (n, 2) points to scatter. With one more axis in front, for time, the
-        chart moves with the player.
+        (n,) heights, or (time, n) for a chart that moves with the player.
     x : (n,) numbers, or names for bars
     limits : (lowest, highest) of the values' axis
     marks : dict of name -> position
         Dashed upright lines, such as a threshold on a histogram.
     """
 
-    kind: Literal["lines", "bars", "scatter"]
+    kind: Literal["lines", "bars"]
     values: Any
     _: KW_ONLY
     x: Any = None
@@ -38,16 +37,11 @@ class Chart:
 
     def arrays(self) -> dict[str, Array]:
         """Each set of values with time as its first axis, of length 1 if it stands still."""
-        axes = choose("kind of chart", self.kind, {"lines": 1, "bars": 1, "scatter": 2})
         sets = {}
         for name, values in named(self.values).items():
-            array = numbers(name or self.title or "chart", values)
-            array = array[None] if array.ndim == axes else array
-            if array.ndim != axes + 1 or (axes == 2 and array.shape[2] != 2):
-                wanted = "(n, 2) or (time, n, 2)" if axes == 2 else "(n,) or (time, n)"
-                raise HarkitError(
-                    f"Chart values {name!r} have shape {np.shape(values)}. Give {wanted}."
-                )
+            array = np.atleast_2d(numbers(name or self.title or "chart", values))
+            if array.ndim != 2:
+                raise HarkitError(f"The chart has shape {array.shape}. Give (n,) or (time, n).")
             if self.x is not None and len(self.x) != array.shape[1]:
                 raise HarkitError(
                     f"The chart has {len(self.x)} x but {array.shape[1]} values. Give one each."

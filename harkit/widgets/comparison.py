@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 from html import escape
-from io import BytesIO
 from typing import Any
 
 import ipywidgets as widgets
-from matplotlib.figure import Figure
 
 from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
@@ -17,18 +15,18 @@ from harkit.evaluation.compare import Comparison, compare
 from harkit.methods import registry
 from harkit.methods.method import Method
 from harkit.plots import comparison as plots
+from harkit.plots.style import png
+from harkit.widgets.card import Card, column, in_plain_words, reveal, row, text, ticks
 from harkit.widgets.explorers.choosing import opening
-from harkit.widgets.job import Job, in_plain_words
-from harkit.widgets.player import Player, with_preview
-from harkit.widgets.result_view import ConfusionGrid
-from harkit.widgets.scene import Scene
+from harkit.widgets.job import Job
+from harkit.widgets.player import Screen
 
 CLIPS_A_PAGE = 4
 STRENGTHS = (0.25, 0.5, 1.0)
 MEASURES = {"Recall": "recall", "Precision": "precision", "F-score": "f_score"}
 
 
-class ComparisonView(widgets.VBox):
+class ComparisonView(Card):
     """A comparison's scores, disagreements and stress test, a tab each. See `harkit.show`."""
 
     def __init__(self, comparison: Comparison) -> None:
@@ -36,27 +34,22 @@ class ComparisonView(widgets.VBox):
         self.pair, self.stress = PairView(comparison), StressView(comparison)
         self.measure = widgets.Dropdown(options=MEASURES, description="Measure")
         self._per_class, table = _picture(), comparison.table
-        self._scores = plots.accuracies(table, comparison.title)
+        self._scores = png(plots.accuracies(table, comparison.title))
         pages = {
-            "Accuracy": [_picture(self._scores)],
-            "Per action": [_controls(self.measure), self._per_class],
-            "Speed": [_picture(plots.accuracy_against_time(table, comparison.title))],
-            "Disagreements": [self.pair],
-            "Stress": [self.stress],
+            "Accuracy": _picture(self._scores),
+            "Per action": column(row(self.measure), self._per_class),
+            "Speed": _picture(png(plots.accuracy_against_time(table, comparison.title))),
+            "Disagreements": self.pair,
+            "Stress": self.stress,
         }
-        self.tabs = widgets.Tab(list(map(_column, pages.values())), titles=list(pages))
-        self.file_name = widgets.Text("comparison.json", description="File (.json or .csv)")
-        self.save_button, self.saved = widgets.Button(description="Save"), widgets.HTML()
-        conditions = "<br>".join(map(escape, comparison.conditions))
-        super().__init__(
-            [
-                _style_sheet(),
-                self.tabs,
-                _text(f"<p><small>{conditions}</small></p>"),
-                _controls(self.file_name, self.save_button, self.saved),
-            ],
-            _dom_classes=["hk-explorer", "hk-result"],
+        self.tabs = widgets.Tab(list(map(column, pages.values())), titles=list(pages))
+        self.file_name = widgets.Text(
+            "comparison.json", description="File (.json or .csv)", continuous_update=False
         )
+        self.save_button, self.saved = widgets.Button(description="Save"), text()
+        conditions = "<br>".join(map(escape, comparison.conditions))
+        saving = row(self.file_name, self.save_button, self.saved)
+        super().__init__(self.tabs, text(f"<p><small>{conditions}</small></p>"), saving)
         self.measure.observe(self._show_measure, "value")
         self.save_button.on_click(self._save)
         self.tabs.observe(self._play_visible, "selected_index")
@@ -65,13 +58,13 @@ class ComparisonView(widgets.VBox):
     def _show_measure(self, _: Any = None) -> None:
         title = f"{self.measure.label}: {self.comparison.title}"
         shares = self.comparison.per_class(self.measure.value)
-        self._per_class.value = _png(plots.per_class(shares, title))
+        self._per_class.value = png(plots.per_class(shares, title))
 
     def _play_visible(self, _: Any) -> None:
         page = self.tabs.children[self.tabs.selected_index].children[0]
         for each in (self.pair, self.stress):
-            if each.player:
-                each.player.playing = each is page
+            if player := each.screen.player:
+                player.playing = each is page
 
     def _save(self, _: Any) -> None:
         try:
@@ -80,8 +73,8 @@ class ComparisonView(widgets.VBox):
         except HarkitError as error:
             self.saved.value = in_plain_words(error)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return {"image/png": _png(self._scores)} | with_preview(self, None)
+    def preview(self) -> dict[str, Any]:
+        return {"image/png": self._scores}
 
 
 class PairView(widgets.VBox):
@@ -93,10 +86,9 @@ class PairView(widgets.VBox):
         self.first = widgets.Dropdown(options=names, description="First")
         self.second = widgets.Dropdown(options=names, value=names[-1], description="Second")
         self.page = widgets.Dropdown(description="Clips")
-        self.player: Player | None = None
-        self.verdict, self.lines, self._clips = _text(), _text(), _column([])
-        top = _controls(self.first, self.second, self.page)
-        super().__init__([top, self.verdict, self._clips, self.lines], _dom_classes=["hk-result"])
+        self.verdict, self.screen, self.lines = text(), Screen(), text()
+        top = row(self.first, self.second, self.page)
+        super().__init__([top, self.verdict, self.screen, self.lines], _dom_classes=["hk-column"])
         self.first.observe(self._show_pair, "value")
         self.second.observe(self._show_pair, "value")
         self.page.observe(self._show_page, "value")
@@ -108,7 +100,8 @@ class PairView(widgets.VBox):
         count = len(self._differing)
         test = escape(repr(self.comparison.paired(*names)))
         self.verdict.value = f"<p>Clips that they label differently: {count}. {test}</p>"
-        self.page.index, self._clips.children, self.lines.value = None, [], ""
+        self.page.index, self.lines.value = None, ""
+        self.screen.hide()
         self.page.options = {
             f"{n + 1} to {min(n + CLIPS_A_PAGE, count)}": n for n in range(0, count, CLIPS_A_PAGE)
         }
@@ -122,10 +115,7 @@ class PairView(widgets.VBox):
         self.lines.value = table.to_html(index=False, border=0, justify="left")
         if evidence := self.comparison[self.first.value].evidence:
             clips = [opening(evidence.clips[int(n)]) for n in lines.index]
-            if self.player:
-                self.player.update(clips)
-            self.player = self.player or Player(Scene(clips))
-            self._clips.children = [self.player]
+            self.screen.show(clips).playing = True
 
 
 class StressView(widgets.VBox):
@@ -135,97 +125,59 @@ class StressView(widgets.VBox):
         self.comparison = comparison
         kinds = {f"{kind}: {each.__doc__}": kind for kind, each in DEGRADATIONS.items()}
         self.kind = widgets.Dropdown(options=kinds, description="Degradation")
-        self.kind.layout.width = "min(42em, 100%)"
-        self.job, self.curves = Job("Measure", self._measure), _picture()
-        self.player: Player | None = None
-        parts = [_text("<p>A loaded comparison has no clips to degrade.</p>")]
-        if comparison.clips:
+        self.screen, self.job, self.curves = Screen(), Job("Measure", self._measure), _picture()
+        parts = [row(self.kind), self.screen, self.job]
+        if not comparison.clips:
+            parts = [text("<p>A loaded comparison has no clips to degrade.</p>")]
+        elif not comparison.clips[-1].use_masks:  # or else Measure says why it cannot be degraded
             self._clip = opening(comparison.clips[-1])
-            self.player = Player(Scene(self._clip))
-            parts = [_controls(self.kind), self.player, self.job]
             self.kind.observe(self._show_example, "value")
-            if not self._clip.use_masks:  # Measure then says why it cannot be degraded
-                self._show_example()
-        super().__init__([*parts, self.curves], _dom_classes=["hk-result"])
+            self._show_example()
+        super().__init__([*parts, self.curves], _dom_classes=["hk-column"])
         self._draw()
 
     def _show_example(self, _: Any = None) -> None:
-        if self.player and not self._clip.use_masks:
-            spoilt = {f"strength {s:g}": degrade(self._clip, self.kind.value, s) for s in STRENGTHS}
-            self.player.update(self._clip, **spoilt)
+        spoilt = {f"strength {s:g}": degrade(self._clip, self.kind.value, s) for s in STRENGTHS}
+        self.screen.show(self._clip, **spoilt)
 
     def _measure(self) -> None:
         self.comparison.stress(self.kind.value, strengths=STRENGTHS)
         self._draw()
 
     def _draw(self) -> None:
-        self.curves.layout.display = None if self.comparison.stressed else "none"
+        reveal(self.curves, self.comparison.stressed)
         if self.comparison.stressed:
             title = f"Only the test clips are degraded: {self.comparison.title}"
-            self.curves.value = _png(plots.stress(self.comparison.stress_table, title))
+            self.curves.value = png(plots.stress(self.comparison.stress_table, title))
 
 
-class Comparer(widgets.VBox):
+class Comparer(Card):
     """Tick methods and press Compare. `methods` are ticked at first, and may be your own."""
 
     def __init__(self, clips: Iterable[Clip], methods: Iterable[Method | str] = ()) -> None:
         self.clips, ticked = Dataset.of(clips), list(methods)
-        self._offered: list[Method | str] = [
-            *registry.METHODS,
-            *(m for m in ticked if not isinstance(m, str)),
-        ]
-        for name in (m for m in ticked if isinstance(m, str)):
+        own = [each for each in ticked if isinstance(each, Method)]
+        for name in (each for each in ticked if isinstance(each, str)):
             registry.paper(name)  # an unknown name lists the known ones
-        self.boxes = [
-            widgets.Checkbox(
-                each in ticked,
-                description=each.title if isinstance(each, Method) else each,
-                indent=False,
-            )
-            for each in self._offered
-        ]
+        self._offered: list[Method | str] = [*registry.METHODS, *own]
+        self.boxes = ticks([*registry.METHODS, *(each.title for each in own)])
+        for box, each in zip(self.boxes, self._offered, strict=True):
+            box.value = each in ticked
         self.protocol = widgets.Dropdown(options=list(PROTOCOLS), description="Protocol")
         self.job = Job("Compare", self._compare)
         self.view: ComparisonView | None = None
-        choices = _controls(widgets.Label("Methods"), *self.boxes, self.protocol)
-        self._form = [choices, self.job, _style_sheet()]
-        super().__init__(self._form, _dom_classes=["hk-explorer", "hk-result"])
+        self._outcome = column()
+        choices = row(widgets.Label("Methods"), *self.boxes, self.protocol)
+        super().__init__(choices, self.job, self._outcome)
 
     def _compare(self) -> Comparison:
         chosen = [each for each, box in zip(self._offered, self.boxes, strict=True) if box.value]
         if len(chosen) < 2:
             raise HarkitError("Tick at least two methods.")
         self.view = ComparisonView(compare(chosen, self.clips, self.protocol.value))
-        self.view.remove_class("hk-explorer")
-        self.children = [*self._form, self.view]
+        self._outcome.children = [self.view]
         return self.view.comparison
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return with_preview(self, None)
 
-
-def _style_sheet() -> widgets.Box:
-    """Only a widget with a script can bring styles, so a hidden one does it for the rest."""
-    return widgets.Box([ConfusionGrid()], layout={"display": "none"})
-
-
-def _controls(*controls: widgets.Widget) -> widgets.Box:
-    return widgets.Box(controls, _dom_classes=["hk-controls"])
-
-
-def _column(children: list[widgets.Widget]) -> widgets.VBox:
-    return widgets.VBox(children, _dom_classes=["hk-result"])
-
-
-def _text(html: str = "") -> widgets.HTML:
-    return widgets.HTML(html, _dom_classes=["hk-text"])
-
-
-def _picture(figure: Figure | None = None) -> widgets.Image:
-    layout = {"width": "900px", "max_width": "100%"}
-    return widgets.Image(value=_png(figure) if figure else b"", layout=layout)
-
-
-def _png(figure: Figure) -> bytes:
-    figure.savefig(file := BytesIO(), format="png")
-    return file.getvalue()
+def _picture(content: bytes = b"") -> widgets.Image:
+    return widgets.Image(value=content, layout={"width": "900px", "max_width": "100%"})

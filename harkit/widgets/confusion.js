@@ -1,5 +1,4 @@
-// A confusion matrix whose cells are buttons. Names are set as text, never as HTML.
-const element = (parent, tag, text = "") => parent.appendChild(html(tag, {}, text));
+// A confusion matrix whose cells are buttons.
 
 function render({ model, el }) {
   el.classList.add("hk-confusion");
@@ -7,43 +6,42 @@ function render({ model, el }) {
   function markChosen() {
     const chosen = JSON.stringify(model.get("chosen"));
     for (const button of el.querySelectorAll("button")) {
-      button.setAttribute("aria-pressed", button.dataset.cell === chosen);
+      button.ariaPressed = button.dataset.cell === chosen;
     }
   }
 
-  function addCell(line, actual, predicted, count, share) {
-    const cell = element(line, "td");
-    cell.className = actual === predicted ? "hk-right" : "hk-wrong";
-    if (!count) return;
-    const button = element(cell, "button", count);
-    button.dataset.cell = JSON.stringify([actual, predicted]);
-    button.title = button.ariaLabel = `${actual} taken for ${predicted}: ${count}`;
-    button.style.setProperty("--share", `${30 + 70 * share}%`);
-    button.classList.toggle("hk-strong", share > 0.5);
-    button.onkeydown = (event) => event.stopPropagation(); // or JupyterLab takes Enter
-    button.onclick = () => {
-      model.set("chosen", [actual, predicted]);
-      model.save_changes();
+  function cell(actual, predicted, count, share) {
+    if (!count) return html("td", { class: "hk-count-cell" });
+    const words = `${actual} taken for ${predicted}: ${count}`;
+    const attributes = {
+      title: words,
+      "aria-label": words,
+      "data-cell": JSON.stringify([actual, predicted]),
+      class: share > 0.5 ? "hk-strong" : "",
+      style: `--hue:${actual === predicted ? "#0072b2" : "#d55e00"};--share:${30 + 70 * share}%`,
+      onclick: () => tell(model, { chosen: [actual, predicted] }),
     };
+    return html("td", { class: "hk-count-cell" }, html("button", attributes, count));
   }
 
   function draw() {
-    const { index = [], columns = [], data, scores } = model.get("matrix");
-    el.replaceChildren();
-    const table = element(el, "table");
-    const head = element(table, "tr");
-    element(head, "th", "true ↓  predicted →").className = "hk-corner";
-    for (const name of columns) element(element(head, "th"), "span", name).className = "hk-upright";
-    for (const name of Object.keys(scores ?? {})) element(head, "th", name).className = "hk-score";
-    index.forEach((actual, n) => {
-      const line = element(table, "tr");
+    const { index = [], columns = [], data, scores = {} } = model.get("matrix");
+    const head = html(
+      "tr",
+      {},
+      html("th", { class: "hk-corner" }, "true ↓  predicted →"),
+      ...columns.map((name) => html("th", {}, html("span", { class: "hk-upright" }, name))),
+      ...Object.keys(scores).map((name) => html("th", { class: "hk-score" }, name)),
+    );
+    const lines = index.map((actual, n) => {
       const total = data[n].reduce((sum, count) => sum + count);
-      element(line, "th", actual);
-      columns.forEach((name, m) => addCell(line, actual, name, data[n][m], data[n][m] / total));
-      for (const values of Object.values(scores)) {
-        element(line, "td", values[n].toFixed(2)).className = "hk-score";
-      }
+      const counts = data[n].map((count, m) => cell(actual, columns[m], count, count / total));
+      const measures = Object.values(scores).map((each) =>
+        html("td", { class: "hk-score" }, each[n].toFixed(2)),
+      );
+      return html("tr", {}, html("th", {}, actual), ...counts, ...measures);
     });
+    el.replaceChildren(html("table", {}, head, ...lines));
     markChosen();
   }
 

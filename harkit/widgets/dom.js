@@ -1,6 +1,6 @@
 // Helpers for every widget's script. assets.py joins them into one module.
 
-function build(node, attributes, children) {
+function build(node, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node[name] = value;
     else node.setAttribute(name, value);
@@ -23,6 +23,22 @@ const floatsOf = (view) => new Float64Array(bytesOf(view).slice().buffer);
 
 function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
+}
+
+// Set traits, and send them to the kernel.
+function tell(model, state) {
+  for (const [name, value] of Object.entries(state)) model.set(name, value);
+  model.save_changes();
+}
+
+// JupyterLab would take a control's keys for its own: ↓ to leave the cell, or X to cut it.
+// It still gets Escape, Shift and Enter, and anything with Ctrl.
+function keepKeys(card) {
+  card.onkeydown = (event) => {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    const itsOwn = ctrlKey || metaKey || altKey || key === "Escape" || (shiftKey && key === "Enter");
+    if (!itsOwn) event.stopPropagation();
+  };
 }
 
 function short(value, digits = 3) {

@@ -1,6 +1,5 @@
 """An explorer: a function from a clip and some settings to panels, with a control per setting."""
 
-import html
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import update_wrapper
@@ -12,16 +11,17 @@ from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
 from harkit.errors import HarkitError, choose
 from harkit.methods.settings import settings_of
+from harkit.widgets.card import Card, in_plain_words, row, text
 from harkit.widgets.controls import control_for
 from harkit.widgets.explorers.choosing import MOST_SECONDS, opening
 from harkit.widgets.panel import ClipPanel
-from harkit.widgets.player import Click, Player, with_preview
+from harkit.widgets.player import Click, Player
 from harkit.widgets.scene import Scene
 
 View = Callable[..., Mapping[str, Any]]
 
 
-class Explorer(widgets.VBox):
+class Explorer(Card):
     """Controls above a player, which shows `view(clip, **settings)` afresh when one moves.
 
     Parameters
@@ -55,19 +55,22 @@ class Explorer(widgets.VBox):
         self.error: Exception | None = None
         self._wanted = inspect.signature(view).parameters
         self._click: Click | None = start.pop("click", None)
+        self._start = start
         self.controls = self._make_controls(clip, start)
 
         scene = Scene(self.clip, **self._panels())
         self.player = Player(scene, frame=scene.length // 2 if scene.length < 750 else 0)
         if self._click:
-            self.player.mark(self._click)
-            self.player.on_click(self._clicked)
+            self.player.marker = self._click._asdict()
+            self.player.observe(self._follow_marker, "marker")
         for control in self.controls.values():
             control.observe(self._refresh, "value")
-        self._problem = widgets.HTML(layout={"display": "none"})
-        bar = widgets.Box(list(self.controls.values()), _dom_classes=["hk-controls"])
-        parts = [bar] * bool(self.controls) + [self._problem, self.player]
-        super().__init__(parts, _dom_classes=["hk-explorer"])
+        self._problem = text()
+        bar = [row(*self.controls.values())] if self.controls else []
+        super().__init__(*bar, self.player, self._problem)
+
+    def preview(self) -> dict[str, Any]:
+        return self.player.preview()
 
     @property
     def clip(self) -> Clip:
@@ -79,15 +82,11 @@ class Explorer(widgets.VBox):
         return self._choices[self.controls["clip"].value if "clip" in self.controls else 0]
 
     def _make_controls(self, clip: Clip | str | None, start: dict[str, Any]) -> dict[str, Any]:
-        settings = {
-            name: each
-            for name, each in settings_of(self.view).items()
-            if name not in ("click", "clips")
-        }
+        settings = settings_of(self.view)
         for name, value in start.items():
             choose("setting", name, settings).check(value)
-        controls = {name: control_for(each, start.get(name)) for name, each in settings.items()}
-        self._fixed = {name: value for name, value in start.items() if controls[name] is None}
+        made = {name: control_for(each, start.get(name)) for name, each in settings.items()}
+        controls = {name: control for name, control in made.items() if control}
         names = [each.name for each in self.clips]
         wanted = clip.name if isinstance(clip, Clip) else clip or names[0]
         first = choose("clip", wanted, {name: names.index(name) for name in names})
@@ -99,7 +98,7 @@ class Explorer(widgets.VBox):
                 options=[(name, n) for n, name in enumerate(names)], value=first, description="Clip"
             )
             controls = {"clip": chooser} | controls
-        return {name: control for name, control in controls.items() if control is not None}
+        return controls
 
     def _panels(self) -> Mapping[str, Any]:
         values = {name: each.value for name, each in self.controls.items() if name != "clip"}
@@ -108,11 +107,9 @@ class Explorer(widgets.VBox):
         if "click" in self._wanted:
             if self._click is None:
                 video = ClipPanel(self.clip.name, self.clip)
-                self._click = Click(
-                    video.title, video.length // 2, video.width // 2, video.height // 2
-                )
+                self._click = Click(video.title, video.width // 2, video.height // 2)
             values["click"] = self._click
-        panels = self.view(self.clip, **values, **self._fixed)
+        panels = self.view(self.clip, **self._start | values)
         if not isinstance(panels, Mapping):
             raise HarkitError("An explorer's function returns a dict, such as {'edges': array}.")
         if self.clip.length < self._chosen.length:
@@ -120,35 +117,24 @@ class Explorer(widgets.VBox):
             return {**panels, "note": note}
         return panels
 
-    def _clicked(self, click: Click) -> None:
-        self._click = click
-        self._refresh()
+    def _follow_marker(self, change: Any) -> None:
+        if Click(**change.new) != self._click:
+            self._click = Click(**change.new)
+            self._refresh(change)
 
-    def _refresh(self, change: Any = None) -> None:
+    def _refresh(self, change: Any) -> None:
         # No queue builds up here: while this runs, the browser keeps only a control's last value.
-        if change and change.owner is self.controls.get("clip"):
+        if change.owner is self.controls.get("clip"):
             self._click = None  # it may lie outside the new clip
         try:
             self.player.update(self.clip, **self._panels())
-        except Exception as error:  # in a callback it would vanish into JupyterLab's log
-            self._report(error)
-        else:
-            self._report(None)
+            self.error = None
+        except Exception as error:
+            self.error = error
+        self._problem.value = in_plain_words(self.error) if self.error else ""
+        (self.add_class if self.error else self.remove_class)("hk-outdated")
         if self._click:
-            self.player.mark(self._click)
-
-    def _report(self, error: Exception | None) -> None:
-        self.error = error
-        words = str(error)
-        if not isinstance(error, HarkitError):
-            words = f"These settings did not work ({type(error).__name__}: {error})."
-        notice = f'<div class="hk-problem" role="alert">{html.escape(words)}</div>'
-        self._problem.value = notice if error else ""
-        self._problem.layout.display = None if error else "none"
-        (self.add_class if error else self.remove_class)("hk-failed")
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return with_preview(self, self.player.scene)
+            self.player.marker = self._click._asdict()
 
 
 def explorer(view: View) -> Callable[..., Explorer]:

@@ -26,8 +26,10 @@ function render({ model, el }) {
   async function busy(work) {
     if (upload.disabled) return;
     stopper = new AbortController();
+    const pressed = [upload, record].find((each) => each === document.activeElement);
     upload.disabled = record.disabled = true;
     stop.hidden = false;
+    if (pressed) stop.focus(); // a disabled button would drop the focus
     try {
       say(status, "");
       say(status, await work());
@@ -36,6 +38,7 @@ function render({ model, el }) {
     } finally {
       camera.close();
       upload.disabled = record.disabled = false;
+      if (stop === document.activeElement) pressed?.focus();
       stop.hidden = progress.hidden = true;
     }
   }
@@ -117,7 +120,7 @@ function render({ model, el }) {
     if (files.length) busy(() => sendAll(files));
   };
   const tools = [upload, chooser, record, countdown.label, length.label, stop, progress];
-  el.append(html("div", { class: "hk-own" }, html("div", { class: "hk-line-up" }, ...tools), status, camera.view));
+  el.append(html("div", { class: "hk-line-up" }, ...tools), status, camera.view);
   return () => {
     stopper.abort();
     camera.close();

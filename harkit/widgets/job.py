@@ -6,19 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from html import escape
 from typing import Any
 
-import ipywidgets as w
+import ipywidgets as widgets
 
-from harkit.errors import HarkitError
 from harkit.progress import Cancelled, Watcher, watching
+from harkit.widgets.card import in_plain_words, reveal, text
 
 
-def in_plain_words(error: BaseException) -> str:
-    """An error as HTML for a widget."""
-    text = str(error) if isinstance(error, HarkitError) else f"{type(error).__name__}: {error}"
-    return f'<span role="alert" style="color: var(--jp-error-color1)">{escape(text)}</span>'
-
-
-class Job(w.HBox):
+class Job(widgets.HBox):
     """A start button, a Cancel button, a progress bar and a line of status.
 
     Pressing the button, or calling `start`, runs `work()` on a thread so that Cancel can be
@@ -31,13 +25,13 @@ class Job(w.HBox):
         work: Callable[[], Any],
         on_loss: Callable[[list[float]], None] = lambda losses: None,
     ) -> None:
-        self.button = w.Button(description=label, button_style="primary")
-        self.cancel_button = w.Button(description="Cancel", disabled=True)
-        self.bar = w.FloatProgress(max=1, layout={"display": "none", "width": "12em"})
-        self.status = w.HTML()
+        self.button = widgets.Button(description=label, button_style="primary")
+        self.cancel_button = widgets.Button(description="Cancel", disabled=True)
+        self.bar = widgets.FloatProgress(max=1, layout={"display": "none", "width": "12em"})
+        self.status = text()
         super().__init__(
             [self.button, self.cancel_button, self.bar, self.status],
-            layout={"flex_flow": "row wrap", "align_items": "center"},
+            layout={"flex_flow": "row wrap", "align_items": "center", "overflow": "visible"},
         )
         self.future: Future[Any] | None = None
         self._work, self._on_loss = work, on_loss
@@ -75,6 +69,6 @@ class Job(w.HBox):
             self.status.value = f"{escape(title)}: {done} of {total}"
 
     def _show_running(self, running: bool, status: str) -> None:
-        self.bar.value, self.bar.layout.display = 0, None if running else "none"
-        self.status.value = status
+        reveal(self.bar, running)
+        self.bar.value, self.status.value = 0, status
         self.button.disabled, self.cancel_button.disabled = running, not running

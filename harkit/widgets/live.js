@@ -10,7 +10,7 @@ function render({ model, el }) {
   const status = statusLine();
   const canvas = html("canvas");
   const toggle = button("Start the camera", () => (camera.session ? stop() : start()), "mod-primary");
-  const root = html("div", { class: "hk-own hk-live" }, html("div", { class: "hk-line-up" }, toggle, status), camera.view);
+  const root = html("div", { class: "hk-card hk-live" }, html("div", { class: "hk-line-up" }, toggle, status), camera.view);
   const now = () => performance.timeOrigin + performance.now();
   let [timer, batch, heardAt] = [null, [], 0];
 
@@ -58,6 +58,7 @@ function render({ model, el }) {
   }
 
   model.on("msg:custom", hear);
+  keepKeys(root);
   el.append(root);
   return () => {
     model.off("msg:custom", hear);

@@ -18,7 +18,7 @@ from harkit.errors import HarkitError
 from harkit.evaluation.prediction import CAMERA_MOVED, NOBODY, WINDOW, camera_moved
 from harkit.methods.method import UNKNOWN, Method
 from harkit.widgets.assets import assets, script
-from harkit.widgets.player import with_preview
+from harkit.widgets.card import Previewed
 
 FEWEST_FRAMES = FPS  # less than a second says little about an action
 LONGEST_GAP_MS = 1000  # after a longer one, the picture starts afresh
@@ -37,11 +37,11 @@ class Fleeting(Clip):
         return self.answers[key]
 
 
-class Live(anywidget.AnyWidget):
+class Live(Previewed, anywidget.AnyWidget):
     """Labels the last two seconds, again and again. A slow method skips ahead and never queues."""
 
     _esm = script("camera.js", "live.js")
-    _css = assets("own_videos.css")
+    _css = assets("card.css", "own_videos.css")
     title = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, model: Method) -> None:
@@ -81,6 +81,3 @@ class Live(anywidget.AnyWidget):
             raise
         note = NOBODY if label == UNKNOWN else CAMERA_MOVED * camera_moved(clip.frames)
         self.send({"label": label, "note": note, "at": times[-1].item()})
-
-    def _repr_mimebundle_(self, **_: Any) -> Any:
-        return with_preview(self, None)

@@ -32,11 +32,11 @@ class LossCurve(widgets.HTML):
         if len(values) < 2:
             return
         top = values.max() or 1
-        x, y = np.linspace(50, 292, len(values)), 150 - 122 * values / top
+        x, y = np.linspace(40, 184, len(values)), 150 - 122 * values / top
         points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True))
-        self.value = f"""<svg viewBox="0 0 300 176" role="img" aria-label="Loss curve">
-            <text x="50" y="14">Training loss of one fold: {values[-1]:.3g}</text>
-            <path d="M50 26V150H294" fill="none" stroke="var(--faint)"/>
+        self.value = f"""<svg viewBox="0 0 190 176" role="img" aria-label="Loss curve">
+            <text y="14">Loss in one fold: {values[-1]:.3g}</text>
+            <path d="M40 26V150H186" fill="none" stroke="var(--faint)"/>
             <polyline points="{points}" fill="none" stroke="{BLUE}" stroke-width="2"/>
-            <g text-anchor="end"><text x="45" y="32">{top:.3g}</text><text x="45" y="153">0</text>
-            <text x="294" y="166">epoch {len(values)}</text></g></svg>"""
+            <g text-anchor="end"><text x="35" y="32">{top:.2g}</text><text x="35" y="153">0</text>
+            <text x="186" y="166">epoch {len(values)}</text></g></svg>"""

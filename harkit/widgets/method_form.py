@@ -10,6 +10,7 @@ from harkit.methods import registry
 from harkit.methods.classifiers import CLASSIFIERS
 from harkit.methods.method import Method
 from harkit.methods.settings import Control, Setting
+from harkit.widgets.card import reveal, row
 from harkit.widgets.controls import control_for
 
 OWN_CLASSIFIER = "the method's own"
@@ -25,12 +26,11 @@ class MethodForm:
     """
 
     def __init__(self, first: str | Method) -> None:
-        own = {} if isinstance(first, str) else {f"yours: {first.title}": first}
-        if isinstance(first, str):
-            registry.paper(first)  # an unknown name lists the known ones
+        first = registry.method(first) if isinstance(first, str) else first
+        own = {} if _is_a_preset(first) else {f"yours: {first.title}": first}
         self.method = widgets.Dropdown(
             options={**own, **{name: name for name in registry.METHODS}},
-            value=first,
+            value=first if own else first.name,
             description="Method",
         )
         self.preset = widgets.Dropdown(description="Preset")
@@ -38,12 +38,14 @@ class MethodForm:
             options=[OWN_CLASSIFIER, *CLASSIFIERS], description="Classifier"
         )
         self.choosers = [self.method, self.preset, self.classifier]
-        self.panel = widgets.Box(_dom_classes=["hk-controls"])
+        self.panel = row()
         self.controls: dict[str, Any] = {}
         self.preset.observe(lambda _: self._make_controls({}), "value")
         self.classifier.observe(lambda _: self._make_controls(self._moved), "value")
         self.method.observe(self._offer_presets, "value")
         self._offer_presets()
+        if not own:
+            self.preset.value = first.preset
 
     def build(self) -> Method:
         return self._base().set_params(**self.changes)
@@ -83,6 +85,7 @@ class MethodForm:
         self.preset.index = None
         self.preset.options, self.preset.disabled = presets, len(presets) == 1
         self.preset.index = 0
+        reveal(self.preset, isinstance(chosen, str))
 
     def _make_controls(self, kept: dict[str, Any]) -> None:
         if self.preset.value is None:  # for a moment, while another method's are put in
@@ -103,3 +106,10 @@ class MethodForm:
         for name in kept.keys() & self.controls.keys():
             self.controls[name].value = kept[name]
         self.panel.children = list(self.controls.values())
+
+
+def _is_a_preset(method: Method) -> bool:
+    """Whether it is a built-in method in which nothing has been changed."""
+    if method.name not in registry.METHODS or not method.preset:
+        return False
+    return method.get_params() == registry.method(method.name, method.preset).get_params()

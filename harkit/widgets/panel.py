@@ -68,10 +68,6 @@ class Panel:
     def nbytes(self) -> int:
         return self._kept.nbytes
 
-    @property
-    def values(self) -> Array:
-        return self.frames(0, self.length)
-
     def frames(self, first: int, stop: int) -> Array:
         if self.kind != "mask":
             return self._kept[first:stop]

@@ -12,7 +12,8 @@ const ICONS = {
   out: "M5 11h14v2H5z",
 };
 const KEYS =
-  "Space plays. ← and → step; Home, End, Page Up and Page Down jump. + and − zoom, and 0 resets.";
+  "Space plays. ← and → step; Home, End, Page Up and Page Down jump. + and − zoom, and 0 resets. " +
+  "Shift and an arrow moves the chosen pixel, or pans.";
 
 function button(words, content, onclick) {
   const face =
@@ -51,7 +52,7 @@ class Player {
     el.append(this.assemble());
 
     model.on("change:_scene", () => this.receive());
-    model.on("change:_marker", () => this.draw());
+    model.on("change:marker", () => this.draw());
     model.on("change:frame", () => this.telling || this.seek(model.get("frame")));
     model.on("change:playing", () => this.telling || this.play(model.get("playing")));
     model.on("msg:custom", (message) => this.hear(message));
@@ -103,7 +104,7 @@ class Player {
     );
     const bar = html("div", { class: "hk-bar" }, this.transport, tools);
     const attributes = {
-      class: "hk-player",
+      class: "hk-card hk-player",
       tabindex: 0,
       role: "group",
       "aria-label": `Video player. ${KEYS}`,
@@ -118,8 +119,8 @@ class Player {
       this.note,
       this.said,
     );
-    this.root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
-    this.root.onkeydown = (event) => this.press(event);
+    this.root.addEventListener("keydown", (event) => this.press(event));
+    keepKeys(this.root);
     return this.root;
   }
 
@@ -236,7 +237,7 @@ class Player {
   draw() {
     if (!this.scene) return;
     const { frame, scene } = this;
-    const marker = this.model.get("_marker");
+    const marker = this.model.get("marker");
     const marked = this.panels.find((panel) => panel.about.title === marker?.panel)?.about;
     const shown = (each) => !this.hiddenNames.has(each.name ?? each.title);
     const contours = scene.contours.filter(shown).flatMap(({ id, width, height, colour }) => {
@@ -317,9 +318,8 @@ class Player {
 
   tell(state) {
     this.telling = true;
-    for (const [name, value] of Object.entries(state)) this.model.set(name, value);
+    tell(this.model, state);
     this.telling = false;
-    this.model.save_changes();
   }
 
   hear({ said, value, id, frame, x, y }) {
@@ -351,7 +351,7 @@ class Player {
 
   // Zoom all panels together, keeping the point `at` where it is.
   zoom(factor, at) {
-    const marker = this.model.get("_marker");
+    const marker = this.model.get("marker");
     const { view, scene } = this;
     const zoom = clamp(view.zoom * factor, 1, MOST_ZOOM);
     if (!at && marker?.panel === scene.panels[0].title) {
@@ -369,9 +369,8 @@ class Player {
   }
 
   choose(panel, { x, y }) {
-    if (!this.model.get("_marker")) return;
-    const click = { panel: panel.about.title, frame: this.frame, x, y };
-    this.tell({ _clicked: click, _marker: click, frame: this.frame });
+    if (!this.model.get("marker")) return;
+    this.tell({ marker: { panel: panel.about.title, x, y }, frame: this.frame });
   }
 
   listenTo(panel) {
@@ -423,16 +422,14 @@ class Player {
 
   // Shift and an arrow moves the chosen pixel; where none can be chosen, it pans.
   nudge([across, down]) {
-    const marker = this.model.get("_marker");
+    const marker = this.model.get("marker");
     const { zoom, x, y } = this.view;
     if (!marker) return this.look(zoom, x + (0.1 * across) / zoom, y + (0.1 * down) / zoom);
-    const panel = this.panels.find(({ about }) => about.title === marker.panel) ?? this.panels[0];
+    const marked = this.panels.find(({ about }) => about.title === marker.panel);
+    const panel = marked ?? this.panels[0];
     const { width, height } = panel.about;
-    const to = [
-      ((marker.x ?? width / 2) + across + 0.5) / width,
-      ((marker.y ?? height / 2) + down + 0.5) / height,
-    ];
-    this.choose(panel, panel.pixel(to));
+    const from = marked ? marker : { x: width / 2, y: height / 2 };
+    this.choose(panel, panel.pixel([(from.x + across + 0.5) / width, (from.y + down + 0.5) / height]));
   }
 
   press(event) {
@@ -451,7 +448,6 @@ class Player {
     else if (key === " ") this.play(!this.playing);
     else return;
     event.preventDefault();
-    event.stopPropagation();
   }
 
   close() {

@@ -1,15 +1,16 @@
 """The player. Frames go to the browser once, and it scrubs and plays them on its own clock."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import anywidget
+import ipywidgets as widgets
 import traitlets
 
 from harkit.errors import HarkitError
 from harkit.widgets.assets import assets, script
+from harkit.widgets.card import Previewed, reveal
 from harkit.widgets.panel import Panel
 from harkit.widgets.scene import MOST_PANELS, Scene
 from harkit.widgets.snapshot import preview, save_gif
@@ -19,22 +20,11 @@ SPARE_BYTES = 128 * 2**20  # held for players that are no longer on any page
 
 
 class Click(NamedTuple):
-    """A chosen pixel: its panel's title, the frame on show, its column and its row."""
+    """A chosen pixel: its panel's title, its column and its row."""
 
     panel: str
-    frame: int
     x: int
     y: int
-
-
-def with_preview(widget: Any, scene: Scene | None) -> dict[str, Any]:
-    """What the outermost widget of a cell displays: itself, or a picture where it cannot run."""
-    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    bundle = {
-        "application/vnd.jupyter.widget-view+json": view,
-        "text/plain": "Run this cell to use it.",
-    }
-    return bundle | ({"image/jpeg": preview(scene)} if scene else {})
 
 
 # A trait for each panel's pixels, so that a panel that has not changed is not sent again.
@@ -45,7 +35,7 @@ _Slots: Any = type(
 )
 
 
-class Player(_Slots):
+class Player(Previewed, _Slots):
     """Synchronised panels on one timeline. Make one with `harkit.show`.
 
     Attributes
@@ -53,22 +43,22 @@ class Player(_Slots):
     frame : int
         The frame at which it last stood still. Set it to seek.
     playing : bool
+    marker : dict or None
+        The chosen pixel, as the fields of a `Click`. While it is None, none can be chosen.
     """
 
     _esm = script("player_chart.js", "player_panel.js", "player.js")
-    _css = assets("player.css")
+    _css = assets("card.css", "player.css")
 
     frame = traitlets.CInt(0).tag(sync=True)
     playing = traitlets.Bool(False).tag(sync=True)
+    marker = traitlets.Any(None).tag(sync=True)
     _view_count = traitlets.Int(0).tag(sync=True)  # asks the browser to keep count
     _spare: ClassVar[list["Player"]] = []
     _scene = traitlets.Dict().tag(sync=True)
-    _marker = traitlets.Any(None).tag(sync=True)  # None while nobody listens for clicks
-    _clicked = traitlets.Dict().tag(sync=True)  # a trait, so that quick clicks do not queue
 
     def __init__(self, scene: Scene, *, frame: int = 0, autoplay: bool = False) -> None:
         self.scene = scene
-        self._listeners: list[Callable[[Click], None]] = []
         pieces = {f"_piece{n}": self._piece(panel, frame) for n, panel in enumerate(scene.layers)}
         super().__init__(_scene=scene.describe(), frame=frame, playing=autoplay, **pieces)
         self.on_msg(self._answer)
@@ -94,29 +84,13 @@ class Player(_Slots):
                 for name, panel in changed.items():
                     setattr(self, name, self._piece(panel, self.frame))
 
-    def on_click(self, listener: Callable[[Click], None]) -> None:
-        """Call `listener` whenever a pixel is chosen, by the pointer or by Shift and an arrow."""
-        self._listeners.append(listener)
-        self._marker = self._marker or {}
-
-    def mark(self, click: Click) -> None:
-        """Put the cross-hair on a pixel."""
-        self._marker = click._asdict()
-
-    def click(self, click: Click) -> None:
-        """Choose a pixel, as a click in the browser does."""
-        self.mark(click)
-        for listener in self._listeners:
-            listener(click)
-
     def save_gif(self, path: str | Path | None = None) -> Path:
         """Save the panels as a GIF and say where. An existing file is never replaced."""
         name = re.sub(r"[^\w-]+", "_", self.scene.name)
         return save_gif(self.scene, Path(path or name).expanduser())
 
-    @traitlets.observe("_clicked")
-    def _hear_click(self, change: Any) -> None:
-        self.click(Click(**change.new))
+    def preview(self) -> dict[str, Any]:
+        return {"image/jpeg": preview(self.scene)}
 
     @traitlets.observe("_view_count")
     def _forget_unseen_players(self, change: Any) -> None:
@@ -158,5 +132,24 @@ class Player(_Slots):
         except HarkitError as error:
             self.send({"said": str(error)})
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return with_preview(self, self.scene)
+
+class Screen(widgets.VBox):
+    """The place in a larger widget where a player appears, once there is something to show."""
+
+    def __init__(self) -> None:
+        super().__init__(_dom_classes=["hk-column"])
+        self.player: Player | None = None
+
+    def show(self, subject: Any, /, **panels: Any) -> Player:
+        if self.player is None:
+            self.player = Player(Scene(subject, **panels))
+            self.children = [self.player]
+        else:
+            self.player.update(subject, **panels)
+        reveal(self, True)
+        return self.player
+
+    def hide(self) -> None:
+        reveal(self, False)
+        if self.player:
+            self.player.playing = False

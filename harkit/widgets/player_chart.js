@@ -1,13 +1,12 @@
-// Lines, bars and scatter plots with labelled axes, and the series under the panels.
+// Lines and bars with labelled axes, and the series under the panels.
 
 const STRIP_MARGIN = { left: 46, right: 12 };
 
-function extent(arrays, first = 0, step = 1) {
+function extent(arrays) {
   let [low, high] = [Infinity, -Infinity];
   for (const array of arrays) {
-    for (let n = first; n < array.length; n += step) {
-      if (Number.isFinite(array[n]))
-        [low, high] = [Math.min(low, array[n]), Math.max(high, array[n])];
+    for (const value of array) {
+      if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
     }
   }
   return low > high ? [0, 1] : [low, high];
@@ -16,6 +15,19 @@ function extent(arrays, first = 0, step = 1) {
 function padded([low, high]) {
   const room = (high - low) * 0.05 || Math.abs(low) * 0.1 || 1;
   return [low === 0 ? 0 : low - room, high + room];
+}
+
+// Writes all of a strip's numbers to the same decimal place, so that its legend holds still.
+function steadyFormat(arrays) {
+  const size = Math.max(...extent(arrays).map(Math.abs)) || 1;
+  const whole = arrays.every((array) => array.every((value) => !(value % 1)));
+  const decimals = whole ? 0 : Math.max(0, 2 - Math.round(Math.log10(size)));
+  const extreme = size >= 1e6 || decimals > 5;
+  return (value) => {
+    if (!Number.isFinite(value)) return "–";
+    const text = extreme ? value.toExponential(1) : value.toFixed(decimals);
+    return text.replace(/^-(?=[0.]+$)/, "").replaceAll("-", "−");
+  };
 }
 
 function scale([low, high], from, to) {
@@ -36,6 +48,9 @@ const label = (x, y, anchor, text, more = {}) =>
   svg("text", { x, y, "text-anchor": anchor, ...more }, text);
 
 const rule = (x1, y1, x2, y2, kind = "hk-grid") => svg("line", { x1, y1, x2, y2, class: kind });
+
+// Values are spread evenly over the clip, however many there are.
+const stepAt = (frame, length, steps) => Math.round((frame / (length - 1 || 1)) * (steps - 1));
 
 class Plot {
   constructor(kind) {
@@ -91,12 +106,12 @@ class Strip extends Plot {
   layOut(width, height, length, withAxis) {
     const [left, right] = [STRIP_MARGIN.left, width - STRIP_MARGIN.right];
     const x = (this.x = scale([0, length - 1], left, right));
-    const y = scale(
-      this.chart.limits ?? padded(extent(this.sets.map((set) => set.data))),
-      height,
-      6,
-    );
+    const arrays = this.sets.map((set) => set.data);
+    const y = scale(this.chart.limits ?? padded(extent(arrays)), height, 6);
     this.length = length;
+    this.format = steadyFormat(arrays);
+    const widest = Math.max(...extent(arrays).map((value) => this.format(value).length));
+    for (const { now } of this.sets) now.style.width = `${widest + 0.5}ch`;
     this.cursor = rule(0, 0, 0, height, "hk-cursor");
     const lines = this.sets.map(({ data, colour }) => {
       const along = scale([0, data.length - 1], left, right);
@@ -107,7 +122,7 @@ class Strip extends Plot {
     const axis = [label(left, height + 15, "middle", "frame 0")].concat(
       ticks.map((frame) => label(x(frame), height + 15, "middle", String(frame))),
     );
-    build(this.drawing, { width, height: height + (withAxis ? 19 : 5) }, []).replaceChildren(
+    build(this.drawing, { width, height: height + (withAxis ? 19 : 5) }).replaceChildren(
       ...this.yAxis(y, left, right, 22),
       ...(withAxis ? axis : []),
       ...lines,
@@ -118,7 +133,7 @@ class Strip extends Plot {
   draw(frame) {
     this.cursor.setAttribute("transform", `translate(${this.x(frame)})`);
     for (const { data, now } of this.sets) {
-      setText(now, short(data[Math.round((frame / (this.length - 1 || 1)) * (data.length - 1))]));
+      setText(now, this.format(data[stepAt(frame, this.length, data.length)]));
     }
   }
 }
@@ -139,11 +154,11 @@ class SideChart extends Plot {
     const places = (this.places = (!names && given) || Array.from({ length: count }, (_, n) => n));
     const longest = names ? Math.max(...names.map((name) => name.length)) : 0;
     const [left, right, top] = [yLabel ? 58 : 44, width - 10, 8];
-    const slanted = (longest * 6.5 + 4) * count > right - left;
+    const slanted = names && (longest * 6.5 + 4) * count > right - left;
     const bottom = height - 20 - (xLabel ? 16 : 0) - (slanted ? Math.min(50, longest * 4) : 0);
 
-    let across = kind === "scatter" ? padded(extent(arrays, 0, 2)) : extent([places]);
-    let up = kind === "scatter" ? extent(arrays, 1, 2) : extent(arrays);
+    let across = extent([places]);
+    let up = extent(arrays);
     const spacing = (across[1] - across[0]) / (count - 1) || 1;
     if (kind === "bars" || names) across = [across[0] - spacing / 2, across[1] + spacing / 2];
     if (kind === "bars") up = [Math.min(0, up[0]), Math.max(0, up[1])];
@@ -152,17 +167,14 @@ class SideChart extends Plot {
     this.y = (value) => clamp(y(value), top - 2, bottom + 2);
     this.barWidth = ((x(spacing) - x(0)) * (count > 40 ? 1 : 0.8)) / this.sets.length;
 
-    const whole = kind !== "scatter" && places.every(Number.isInteger);
+    const whole = places.every(Number.isInteger);
     const ticks =
       names?.map((name, n) => [x(n), name]) ??
       x.ticks(60, +whole).map((at) => [x(at), short(at, 5)]);
     this.paths = this.sets.map(({ colour }) =>
-      svg(
-        "path",
-        kind === "bars" ? { fill: colour } : { stroke: colour, class: `hk-line hk-${kind}` },
-      ),
+      svg("path", kind === "bars" ? { fill: colour } : { stroke: colour, class: "hk-line" }),
     );
-    build(this.drawing, { width, height }, []).replaceChildren(
+    build(this.drawing, { width, height }).replaceChildren(
       ...this.yAxis(y, left, right, 36),
       ...ticks.map(([at, text]) =>
         slanted
@@ -194,21 +206,19 @@ class SideChart extends Plot {
   draw(frame) {
     const { x, y, places, barWidth } = this;
     this.sets.forEach((set, which) => {
-      const step = Math.round((frame / (this.length - 1 || 1)) * (set.steps - 1));
+      const step = stepAt(frame, this.length, set.steps);
       if (step === set.step) return;
       set.step = step;
       const size = set.data.length / set.steps;
       const values = set.data.subarray(step * size, (step + 1) * size);
-      let d = "";
-      if (this.chart.kind === "lines") d = pathThrough(size, (n) => [x(places[n]), y(values[n])]);
-      for (let n = 0; n < size; n++) {
-        if (this.chart.kind === "bars" && Number.isFinite(values[n])) {
-          const start = x(places[n]) + (which - this.sets.length / 2) * barWidth;
-          d += `M${start} ${y(0)}V${y(values[n])}h${barWidth}V${y(0)}z`;
-        } else if (this.chart.kind === "scatter" && n % 2) {
-          d += pathThrough(1, () => [x(values[n - 1]), y(values[n])]);
-        }
-      }
+      const bar = (value, n) => {
+        const start = x(places[n]) + (which - this.sets.length / 2) * barWidth;
+        return Number.isFinite(value) ? `M${start} ${y(0)}V${y(value)}h${barWidth}V${y(0)}z` : "";
+      };
+      const d =
+        this.chart.kind === "bars"
+          ? Array.from(values, bar).join("")
+          : pathThrough(size, (n) => [x(places[n]), y(values[n])]);
       this.paths[which].setAttribute("d", d);
     });
   }

@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as w
+import ipywidgets as widgets
 import pandas as pd
 
 from harkit import places
@@ -14,13 +14,13 @@ from harkit.clips.footage import FPS
 from harkit.clips.reading import as_path, visible_files
 from harkit.datasets import folders, saving
 from harkit.errors import HarkitError
+from harkit.widgets.card import Card, column, in_plain_words, reveal, row, text
 from harkit.widgets.inbox import Inbox
-from harkit.widgets.job import Job, in_plain_words
-from harkit.widgets.player import Player, with_preview
-from harkit.widgets.scene import Scene
+from harkit.widgets.job import Job
+from harkit.widgets.player import Screen
 
 
-class Recorder(w.VBox):
+class Recorder(Card):
     """Collects clips in `folder` (by default data/my-videos), which `harkit.load` then reads.
 
     A recording stays after saving, so several parts can be cut from it.
@@ -29,27 +29,23 @@ class Recorder(w.VBox):
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = as_path(folder or places.data_folder() / "my-videos").absolute()
         self.inbox = Inbox(self.add)
-        self.takes = w.Dropdown(description="Video")
-        self.discard = w.Button(description="Discard", tooltip="What you saved from it is kept")
-        self.trim = w.FloatRangeSlider(
-            description="Keep (s)", step=1 / FPS, layout={"width": "auto"}
+        self.takes = widgets.Dropdown(description="Video")
+        self.discard = widgets.Button(
+            description="Discard", tooltip="What you saved from it is kept"
         )
-        self.action = w.Combobox(description="Action", placeholder="wave", layout={"width": "16em"})
-        self.actor = w.Combobox(description="Actor", placeholder="ann", layout={"width": "16em"})
+        self.trim = widgets.FloatRangeSlider(
+            description="Keep (s)", step=1 / FPS, layout={"width": "100%"}
+        )
+        # Sent letter by letter, the end of a name could reach the kernel after the press of Save.
+        typed = {"continuous_update": False, "layout": {"width": "16em"}}
+        self.action = widgets.Combobox(description="Action", placeholder="wave", **typed)
+        self.actor = widgets.Combobox(description="Actor", placeholder="ann", **typed)
         self.job = Job("Save", self._save)
-        self.player: Player | None = None
-        self._screen = w.VBox()
-        self._tally = w.HTML(_dom_classes=["hk-tally"])
-        self._editor = w.VBox(
-            [
-                w.HBox([self.takes, self.discard]),
-                self._screen,
-                self.trim,
-                w.HBox([self.action, self.actor, self.job], layout={"flex_flow": "row wrap"}),
-            ],
-            layout={"display": "none"},
-        )
-        super().__init__([self.inbox, self._editor, self._tally], _dom_classes=["hk-card"])
+        self.screen, self._tally = Screen(), text()
+        naming = row(self.action, self.actor, self.job)
+        self._editor = column(row(self.takes, self.discard), self.screen, row(self.trim), naming)
+        reveal(self._editor, False)
+        super().__init__(self.inbox, self._editor, self._tally)
         self.takes.observe(self._show_take, "value")
         self.trim.observe(self._show_cut, "value")
         self.discard.on_click(self._discard)
@@ -89,23 +85,20 @@ class Recorder(w.VBox):
 
     def _show_take(self, _: Any) -> None:
         take = self.takes.value
-        if self.player:
-            self.player.close()
-        self.player, self._screen.children = None, []
-        self._editor.layout.display = None if take else "none"
+        self.screen.hide()
+        reveal(self._editor, take)
         if take:
             self.trim.max = take.seconds
             self.trim.value = (0, take.seconds)
-            self.player = Player(Scene(take))
-            self._screen.children = [self.player]
+            self.screen.show(take).frame = 0
 
     def _show_cut(self, change: Any) -> None:
         """Show the frame at whichever end was moved."""
-        if self.player:
+        if player := self.screen.player:
             start, end = (round(second * FPS) for second in change.new)
-            self.player.playing = False
+            player.playing = False
             frame = start if change.new[0] != change.old[0] else end - 1
-            self.player.frame = min(max(frame, 0), self.player.scene.length - 1)
+            player.frame = min(max(frame, 0), player.scene.length - 1)
 
     def _save(self) -> Path:
         path = saving.save(self.clip, self.folder, self.action.value, self.actor.value)
@@ -121,9 +114,6 @@ class Recorder(w.VBox):
         if clips:
             self.action.options, self.actor.options = clips.labels, clips.actors
         self._tally.value = where + (_tally(clips) if clips else "")
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return with_preview(self, None)
 
 
 def _tally(clips: Dataset) -> str:

@@ -11,13 +11,13 @@ import traitlets
 from harkit.evaluation.result import Evidence, Result
 from harkit.methods.estimators import last_step
 from harkit.plots.results import confusion
+from harkit.plots.style import png
 from harkit.widgets.assets import assets, script
+from harkit.widgets.card import Card, in_plain_words, reveal, row, text
 from harkit.widgets.chart import named
 from harkit.widgets.explorers.choosing import opening
-from harkit.widgets.job import in_plain_words
 from harkit.widgets.loss_curve import LossCurve
-from harkit.widgets.player import Player, with_preview
-from harkit.widgets.scene import Scene
+from harkit.widgets.player import Screen
 
 MOST_SIDE_BY_SIDE = 4  # one row, so that the clip below stays in view
 MOST_SCORE_LINES = 4
@@ -27,36 +27,29 @@ class ConfusionGrid(anywidget.AnyWidget):
     """`chosen` is the pressed cell, as [true action, predicted action]."""
 
     _esm = script("confusion.js")
-    _css = assets("player.css", "results.css")
+    _css = assets("confusion.css")
 
     matrix = traitlets.Dict().tag(sync=True)
     chosen = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
 
-class ResultView(widgets.VBox):
+class ResultView(Card):
     """The score, the confusion matrix with per-class measures, and the chosen cell's clips.
 
     Attributes
     ----------
-    gallery, inspector : Player or None
+    gallery, inspector : Screen
         The cell's clips side by side; and one of them, with what the method saw and scored.
     """
 
     def __init__(self, result: Result | None = None) -> None:
         self.result = result
-        self.gallery: Player | None = None
-        self.inspector: Player | None = None
+        self.gallery, self.inspector = Screen(), Screen()
         self.grid, self.loss = ConfusionGrid(), LossCurve()
         self.clip_chooser = widgets.Dropdown(description="Look into")
-        self._headline = widgets.HTML(_dom_classes=["hk-text"])
-        self._caption = widgets.HTML(_dom_classes=["hk-text"])
-        self._clips = widgets.VBox(_dom_classes=["hk-result"])
-        beside = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 20px"}
-        charts = widgets.Box([self.grid, self.loss], layout=beside)
-        super().__init__(
-            [self._headline, charts, self._caption, self._clips],
-            _dom_classes=["hk-result"] + ["hk-explorer"] * (result is not None),
-        )
+        self._headline, self._caption, self._problem = text(), text(), text()
+        above = self._headline, row(self.grid, self.loss), self._caption, self.gallery
+        super().__init__(*above, row(self.clip_chooser), self.inspector, self._problem)
         self.grid.observe(self._show_cell, "chosen")
         self.clip_chooser.observe(self._show_clip, "value")
         if result:
@@ -81,7 +74,10 @@ class ResultView(widgets.VBox):
 
     def _show_cell(self, _: Any = None) -> None:
         assert self.result
-        self._clips.children, self.clip_chooser.options = [], []
+        self.clip_chooser.options, self._problem.value = [], ""
+        self.gallery.hide()
+        self.inspector.hide()
+        reveal(self.clip_chooser, False)
         if not self.grid.chosen:
             self._caption.value = "<p><small>Click a count to see its clips.</small></p>"
             return
@@ -95,7 +91,8 @@ class ResultView(widgets.VBox):
         if evidence := self.result.evidence:
             if len(lines) > 1:
                 clips = [opening(evidence.clips[int(n)]) for n in lines.index[:MOST_SIDE_BY_SIDE]]
-                self.gallery = _playing(self.gallery, clips)
+                self.gallery.show(clips).playing = True
+                reveal(self.clip_chooser, True)
             self.clip_chooser.options = list(zip(lines["clip"], lines.index, strict=True))
             self.clip_chooser.index = 0
 
@@ -105,16 +102,14 @@ class ResultView(widgets.VBox):
             return
         try:
             clip, panels = _what_it_saw(self.result.evidence, position)
-            self.inspector = _playing(self.inspector, clip, **panels)
-            last: Any = self.inspector
-        except Exception as error:  # a student's `stages` may fail, and a callback would hide it
-            last = widgets.HTML(in_plain_words(error))
-        several = len(self.clip_chooser.options) > 1
-        self._clips.children = [self.gallery, self.clip_chooser] * several + [last]
+            self.inspector.show(clip, **panels).playing = True
+            self._problem.value = ""
+        except Exception as error:  # a student's `stages` may fail
+            self.inspector.hide()
+            self._problem.value = in_plain_words(error)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        picture = confusion(self.result)._repr_mimebundle_() if self.result else {}  # type: ignore[attr-defined]
-        return picture | with_preview(self, None)
+    def preview(self) -> dict[str, Any]:
+        return {"image/png": png(confusion(self.result))} if self.result else {}
 
 
 def _what_it_saw(evidence: Evidence, position: int) -> tuple[Any, dict[str, Any]]:
@@ -131,11 +126,3 @@ def _what_it_saw(evidence: Evidence, position: int) -> tuple[Any, dict[str, Any]
         }
         panels["series"] = {**named(panels.get("series", {})), "Scores": lines}
     return clip, panels
-
-
-def _playing(player: Player | None, subject: Any, **panels: Any) -> Player:
-    if player is None:
-        return Player(Scene(subject, **panels), autoplay=True)
-    player.update(subject, **panels)
-    player.playing = True
-    return player

@@ -1,6 +1,6 @@
 """Everything that the player shows, sorted out from the keywords of `harkit.show`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,9 +17,9 @@ from harkit.widgets.panel import ClipPanel, Panel
 MOST_CLIPS = 12
 MOST_PANELS = 24
 SHAPES = {
-    "box": ("left", "top", "width", "height"),
     "track": ("x", "y"),
     "ellipse": ("x", "y", "half-length", "half-width", "angle in radians"),
+    "box": ("left", "top", "width", "height"),
 }
 
 
@@ -46,7 +46,7 @@ class Scene:
             if values is not None
         ]
 
-        self.panels = self._subject_panels(subject, given.pop("captions", None))
+        self.panels = self._subject_panels(subject)
         self.name = subject.name if isinstance(subject, Clip | Dataset) else "player"
         self.fps = self.panels[0].clip.fps if isinstance(self.panels[0], ClipPanel) else FPS
         self.size = (self.panels[0].width, self.panels[0].height)
@@ -75,6 +75,8 @@ class Scene:
             else:
                 self.overlays.append(Overlay(shape, name or shape, colour, _rows(shape, values)))
         self._check()
+        if not self._moves():
+            self.length = 1
 
     @property
     def layers(self) -> list[Panel]:
@@ -105,25 +107,16 @@ class Scene:
             "cycle": CYCLE,
         }
 
-    def _subject_panels(self, subject: Any, captions: Sequence[str] | None) -> list[Panel]:
+    def _subject_panels(self, subject: Any) -> list[Panel]:
         if isinstance(subject, Clip):
             return [ClipPanel(subject.name, subject)]
         if isinstance(subject, np.ndarray):
             return [Panel("video", subject)]
         clips = Dataset.of(subject)
-        if captions is None:
-            shown = clips.sample(MOST_CLIPS)
-            captions = [_caption(clip) for clip in shown]
-        elif len(captions) == len(clips):
-            shown = clips[:MOST_CLIPS]
-        else:
-            raise HarkitError(
-                f"There are {len(captions)} captions for {len(clips)} clips. Give one each."
-            )
+        shown = clips.sample(MOST_CLIPS)
         if len(shown) < len(clips):
             self.note = f"Showing {len(shown)} of {len(clips)} clips. {self.note}"
-        pairs = zip(captions, shown, strict=False)
-        return [ClipPanel(str(caption), clip, repeats=True) for caption, clip in pairs]
+        return [ClipPanel(_caption(clip), clip, repeats=True) for clip in shown]
 
     def _contour(self, name: str, masks: Any) -> Panel:
         panel = Panel(name, np.asarray(masks, bool))
@@ -133,6 +126,11 @@ class Scene:
                 f"{name!r} has shape {np.shape(masks)}. Give masks of shape {wanted}."
             )
         return panel
+
+    def _moves(self) -> bool:
+        charted = self.chart.arrays().values() if self.chart else ()
+        lengths = [panel.length for panel in self.layers] + [len(each) for each in charted]
+        return bool(self.series or self.overlays) or max(lengths) > 1
 
     def _check(self) -> None:
         if not 0 < len(self.layers) <= MOST_PANELS:

@@ -1,36 +1,40 @@
 // A line for each method: its label, its best scores, and its label over time.
 
 function render({ model, el }) {
-  const root = html("div", { class: "hk-own hk-scoreboard" });
+  el.classList.add("hk-text", "hk-scoreboard");
+  const choose = (line, second) => tell(model, { chosen: { line, second } });
 
-  function choose(line, second) {
-    model.set("chosen", { line, second });
-    model.save_changes();
-  }
-
-  function strip({ over_time }, line, { seconds, colours }) {
+  // A button for each span. A click chooses the moment under it, and a key the span's middle.
+  function strip({ method, over_time }, line, { seconds, colours }) {
     const spans = over_time.map(({ start, end, label }) => {
       const colour = Object.hasOwn(colours, label) ? colours[label] : "transparent";
       const style = `width:${(100 * (end - start)) / seconds}%;--colour:${colour}`;
-      const title = `${label}: ${start.toFixed(1)} to ${end.toFixed(1)} s`;
-      return html("span", { style, title }, html("i", {}, label));
+      const title = `${method}: ${label} from ${start.toFixed(1)} to ${end.toFixed(1)} s`;
+      const onclick = ({ currentTarget, clientX, detail: clicks }) => {
+        const { left, width } = currentTarget.getBoundingClientRect();
+        choose(line, start + (end - start) * (clicks ? (clientX - left) / width : 0.5));
+      };
+      return html("button", { style, title, "aria-label": title, onclick }, html("i", {}, label));
     });
-    const onclick = (event) => {
-      const { left, width } = event.currentTarget.getBoundingClientRect();
-      choose(line, ((event.clientX - left) / width) * seconds);
-    };
-    return html("div", { class: "hk-spans", onclick }, ...spans);
+    return html("div", { class: "hk-spans" }, ...spans);
+  }
+
+  function markChosen() {
+    el.querySelectorAll("td:first-child button").forEach((button, line) => {
+      const chosen = model.get("chosen").line === line;
+      button.ariaPressed = chosen;
+      button.closest("tr").classList.toggle("hk-chosen", chosen);
+    });
   }
 
   function row(record, line, board) {
-    const chosen = model.get("chosen").line === line;
-    const onclick = () => choose(chosen ? null : line, null);
+    const onclick = () => choose(model.get("chosen").line === line ? null : line, null);
     const best = Object.entries(record.scores).sort((a, b) => b[1] - a[1]).slice(0, 3);
     const note = html("small", { class: "hk-wrong" }, record.notes.join(" "));
     return html(
       "tr",
-      { class: chosen ? "hk-chosen" : "" },
-      html("td", {}, html("button", { onclick, "aria-pressed": chosen }, record.method)),
+      {},
+      html("td", {}, html("button", { onclick }, record.method)),
       html("td", {}, html("b", {}, record.label)),
       html("td", { class: "hk-best" }, best.map(([label, score]) => `${label} ${score.toFixed(2)}`).join(" · ")),
       html("td", {}, strip(record, line, board), note),
@@ -39,17 +43,18 @@ function render({ model, el }) {
 
   function draw() {
     const board = model.get("board");
-    if (!board.records) return root.replaceChildren();
+    if (!board.records) return;
     const titles = ["Method", "Label", "Best scores", `Label over time, 0 to ${board.seconds.toFixed(1)} s`];
     const head = html("tr", {}, ...titles.map((title) => html("th", {}, title)));
     const rows = board.records.map((record, line) => row(record, line, board));
-    root.replaceChildren(
+    el.replaceChildren(
       html("table", {}, head, ...rows),
       ...board.notes.map((note) => html("p", { class: "hk-status" }, note)),
     );
+    markChosen();
   }
 
-  model.on("change:board change:chosen", draw);
+  model.on("change:board", draw);
+  model.on("change:chosen", markChosen);
   draw();
-  el.append(root);
 }

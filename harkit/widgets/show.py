@@ -30,8 +30,6 @@ def show(subject: Any, /, *, autoplay: bool = False, **panels: Any) -> Any:
         A line of text.
     colours : dict of panel -> "grey", "heat", "signed" or "cyclic"
     limits : dict of panel or strip -> (lowest, highest)
-    captions : list of str
-        One for each of several clips.
 
     Examples
     --------

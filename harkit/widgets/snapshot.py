@@ -144,15 +144,10 @@ def _sketch(
     """A chart's shapes, with only the two ends of its scale."""
     picture, sets = Image.new("RGB", (width, height), "#f4f4f4"), chart.arrays()
     pen, bars = ImageDraw.Draw(picture), chart.kind == "bars"
-    names = [
-        name
-        for name in np.asarray([] if chart.x is None else chart.x).tolist()
-        if isinstance(name, str)
-    ]
+    names = [] if chart.x is None else [name for name in chart.x if isinstance(name, str)]
     for name, values in sets.items():  # as (time, n, 2) points
-        if chart.kind != "scatter":
-            places = np.linspace(0, 1, values.shape[1]) if chart.x is None or names else chart.x
-            sets[name] = np.stack(np.broadcast_arrays(places, values), axis=2)
+        places = np.linspace(0, 1, values.shape[1]) if chart.x is None or names else chart.x
+        sets[name] = np.stack(np.broadcast_arrays(places, values), axis=2)
     known = np.concatenate([np.empty((0, 2)), *(each.reshape(-1, 2) for each in sets.values())])
     known = known[np.isfinite(known).all(axis=1)]
     if not len(known):
@@ -168,15 +163,13 @@ def _sketch(
 
     for n, (values, colour) in enumerate(zip(sets.values(), cycle(CYCLE))):
         points = place(values[round(progress * (len(values) - 1))])
-        if chart.kind == "lines":
+        if bars:
+            thickness = 0.8 * slot / len(sets)
+            for x, y in points[np.isfinite(points).all(axis=1)]:
+                x += (n - (len(sets) - 1) / 2) * thickness
+                pen.line([x, place(0)[1], x, y], colour, ceil(thickness))
+        else:
             _draw_line(pen, points, colour)
-            continue
-        for x, y in points[np.isfinite(points).all(axis=1)]:
-            if bars:
-                x += (n - (len(sets) - 1) / 2) * 0.8 * slot / len(sets)
-                pen.line([x, place(0)[1], x, y], colour, ceil(0.8 * slot / len(sets)))
-            else:
-                pen.circle((x, y), 3, colour)
     for n, name in enumerate(names):
         pen.text((slot * (n + 0.5), floor + 2), name[: int(slot / 7)], INK, _FONT, "ma")
     pen.text((2, 0), f"{high[1]:.4g}", INK, _FONT)

@@ -15,10 +15,10 @@ from harkit.errors import HarkitError
 from harkit.evaluation.evaluate import PROTOCOL_NAMES, evaluate
 from harkit.evaluation.result import Result
 from harkit.methods.method import Method
+from harkit.widgets.card import Card, column, reveal, row, text, ticks
 from harkit.widgets.job import Job
 from harkit.widgets.loss_curve import LossCurve
 from harkit.widgets.method_form import MethodForm
-from harkit.widgets.player import with_preview
 from harkit.widgets.result_view import ResultView
 
 RUNS_WITH_MODELS = 6  # older runs keep their scores, and let their fitted models go
@@ -30,7 +30,7 @@ class Run(NamedTuple):
     code: str  # the Python that repeats it
 
 
-class Trainer(widgets.VBox):
+class Trainer(Card):
     """Choose data, a method and a protocol, press Train, and look into the result.
 
     Parameters
@@ -55,22 +55,16 @@ class Trainer(widgets.VBox):
         )
         self.dataset.index = 0
         self.protocol = widgets.Dropdown(options=PROTOCOL_NAMES, description="Protocol")
-        self.actions = widgets.Box(_dom_classes=["hk-controls"])
+        self.actions = row()
         self.form, self.view, self._live_loss = MethodForm(method), ResultView(), LossCurve()
         self.job = Job("Train", self._train, self._live_loss.follow)
         self.run_chooser = widgets.Dropdown(description="Show run")
-        self._table = widgets.HTML(_dom_classes=["hk-text"])
-        self._code = widgets.HTML(_dom_classes=["hk-text"])
-        self._outcome = widgets.VBox(
-            [self.view, self._table, self.run_chooser, self._code],
-            layout={"display": "none"},
-            _dom_classes=["hk-result"],
-        )
-        choosers = [self.dataset, *self.form.choosers, self.protocol]
-        top = widgets.Box(choosers, _dom_classes=["hk-controls"])
+        self._table, self._code = text(), text()
+        self._outcome = column(self.view, self._table, row(self.run_chooser), self._code)
+        reveal(self._outcome, False)
+        top = row(self.dataset, *self.form.choosers, self.protocol)
         super().__init__(
-            [top, self.actions, self.form.panel, self.job, self._live_loss, self._outcome],
-            _dom_classes=["hk-explorer", "hk-result"],
+            top, self.actions, self.form.panel, self.job, self._live_loss, self._outcome
         )
         self._offer_actions()
         self.dataset.observe(lambda _: self.job.start(self._load), "index")
@@ -88,10 +82,7 @@ class Trainer(widgets.VBox):
         self._offer_actions()
 
     def _offer_actions(self) -> None:
-        self.actions.children = [
-            widgets.Label("Actions"),
-            *(widgets.Checkbox(True, description=n, indent=False) for n in self.clips.labels),
-        ]
+        self.actions.children = [widgets.Label("Actions"), *ticks(self.clips.labels)]
 
     def _train(self) -> Result:
         labels = [box.description for box in self.actions.children[1:] if box.value]
@@ -109,7 +100,7 @@ class Trainer(widgets.VBox):
         self._table.value = self.table().to_html(index=False, border=0)
         self.run_chooser.options = range(1, len(self.runs) + 1)
         self.run_chooser.value = len(self.runs)
-        self._outcome.layout.display = None
+        reveal(self._outcome, True)
         return result
 
     def table(self) -> pd.DataFrame:
@@ -142,9 +133,6 @@ class Trainer(widgets.VBox):
             run = self.runs[self.run_chooser.value - 1]
             self._code.value = f"<pre>{escape(run.code)}</pre>"
             self.view.show(run.result)
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return with_preview(self, None)
 
 
 def _variable(value: Any, otherwise: str) -> str:

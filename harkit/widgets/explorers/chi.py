@@ -19,10 +19,10 @@ from harkit.plots.colours import ORANGE
 from harkit.vision import history
 from harkit.widgets.chart import Chart
 from harkit.widgets.explorer import explorer
+from harkit.widgets.explorers.choosing import strangers
 
 Panels = dict[str, Any]
 
-NOBODY = {"note": "Nobody was found in this clip."}
 HIGHLIGHT = tuple(bytes.fromhex(ORANGE[1:]))
 
 
@@ -33,10 +33,12 @@ def building_up(
     """Contours pile up, the newest in orange, and the picture is wiped after each window."""
     masks, contours = person.silhouettes(clip), _contours(clip)
     height, width = masks.shape[1:]
-    pictures = np.zeros((*masks.shape, 3), np.uint8)
+    if centred:  # a close-up, since the person goes nowhere
+        height = width = 5 + 2 * max(int(abs(points).max(initial=0)) for _, points in contours)
+    pictures = np.zeros((len(masks), height, width, 3), np.uint8)
     for time, (centre, points) in enumerate(contours):
         if time % window:
-            pictures[time] = np.where(pictures[time - 1, ..., :1] > 0, np.uint8(110), np.uint8(0))
+            pictures[time] = np.where(pictures[time - 1, ..., :1] > 0, np.uint8(140), np.uint8(0))
         if len(points):
             at = (width // 2, height // 2) if centred else centre.round().astype(int)
             x, y = np.clip(points + at, 0, (width - 1, height - 1)).T
@@ -57,8 +59,8 @@ def window_and_step(clip: Clip, window: Window = 14, step: Step = 5, size: Size 
             "lines",
             {"x": moves[nearest, :, 0], "y": moves[nearest, :, 1]},
             title="The centre's movements",
-            x_label="frame of the window",
-            y_label="pixels",
+            x_label="Frame of the window",
+            y_label="Pixels",
         ),
         "series": {"Window number": {"": nearest}},
         "note": f"Windows: {len(found)}, of {window / clip.fps:.2f} s each. "
@@ -95,7 +97,7 @@ def reconstructions(
 ) -> Panels:
     """What an autoencoder that was trained on other people keeps of each image."""
     images, nearest = _images(clip)
-    model = _autoencoder(_others(clip, clips), depth, code)
+    model = _autoencoder(strangers(clips, [clip]).clips, depth, code)
     codes = model.transform(images.reshape(len(images), -1))
     rebuilt = model.inverse_transform(codes).reshape(images.shape)
     side = round(code**0.5)
@@ -117,26 +119,20 @@ def votes(
     step: Annotated[int, Control("Step when testing (frames)", 1, 30)] = 5,
 ) -> Panels:
     """Each window's outputs and their sum so far, from a network trained on other people."""
-    method = _trained(_others(clip, clips), layers).set_params(test_step=step)
+    method = _trained(strangers(clips, [clip]).clips, layers).set_params(test_step=step)
     scores = method.row_scores([clip])[0]
     if scores.empty:
-        return NOBODY
+        return {"note": "Nobody was found in this clip."}
     outputs = scores.fillna(0).to_numpy()
     nearest = history.window_of_each_frame(clip.length, len(scores), window=14, step=step)
     bars = {"this window": outputs[nearest], "sum so far": outputs.cumsum(axis=0)[nearest]}
     return {
         "history image": history.resized_all(_histories(clip, 14, step), 50)[nearest],
-        "chart": Chart("bars", bars, x=list(scores), title="Votes", y_label="output"),
+        "chart": Chart("bars", bars, x=list(scores), title="Votes", y_label="Output"),
         "note": f"The sum chooses {method.label(scores)}, and the truth is {clip.label}. Windows "
         f"that are right alone: {sum(method.classes_[outputs.argmax(axis=1)] == clip.label)} "
         f"of {len(scores)}.",
     }
-
-
-def _others(clip: Clip, clips: Dataset) -> tuple[Clip, ...]:
-    """The clips that share neither an actor nor a file with this one."""
-    strangers = (each for each in clips if not set(each.actors) & set(clip.actors))
-    return tuple(each for each in strangers if each.source != clip.source)
 
 
 def _images(clip: Clip) -> tuple[Masks, Array]:

@@ -1,9 +1,11 @@
 """Choose a clip to show, whatever data set a lesson is given."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
+from harkit.errors import HarkitError
 
 MOST_SECONDS = 10
 
@@ -30,3 +32,13 @@ def one_of_each(clips: Dataset) -> Dataset:
 def opening(clip: Clip) -> Clip:
     """A short clip whole, or the start of a long one, so that an explorer answers at once."""
     return clip if clip.seconds <= MOST_SECONDS else clip.cut(0, MOST_SECONDS)
+
+
+def strangers(clips: Dataset, tested: Iterable[Clip]) -> Dataset:
+    """The clips to train on: those that share neither a file nor an actor with any tested one."""
+    files = {clip.source for clip in tested}
+    people = {actor for clip in tested for actor in clip.actors}
+    others = [n for n, c in enumerate(clips) if c.source not in files and not people & {*c.actors}]
+    if not others:
+        raise HarkitError("Without the tested actors, no clips are left. Record another person.")
+    return clips[others]

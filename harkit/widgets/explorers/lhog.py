@@ -12,7 +12,6 @@ from sklearn.neighbors import KNeighborsClassifier
 from harkit.arrays import Array, Frame, Rows
 from harkit.clips.clip import Clip
 from harkit.clips.dataset import Dataset
-from harkit.errors import HarkitError
 from harkit.methods.features import gather
 from harkit.methods.method import Method
 from harkit.methods.settings import Control
@@ -29,6 +28,7 @@ from harkit.vision.gradients import (
 )
 from harkit.widgets.chart import Chart
 from harkit.widgets.explorer import Explorer, explorer
+from harkit.widgets.explorers.choosing import strangers
 from harkit.widgets.player import Click
 
 SIZE, STEP = 72, 2
@@ -57,16 +57,16 @@ def gradients(
         "Gx": first.x,
         "Gy": first.y,
         "magnitude G": G,
-        "direction (degrees)": np.where(G > 8, np.degrees(first.direction), np.nan),
+        "direction θ": np.where(G > 8, np.degrees(first.direction), np.nan),
         "the paper's L": gradient(G).magnitude,
         "true Laplacian": laplacian(pictures),
     }
     signed = dict.fromkeys(["Gx", "Gy", "true Laplacian"], (-60, 60))
     unsigned = dict.fromkeys(["magnitude G", "the paper's L"], (0, 60))
     return {title: per_frame(values, clip, STEP) for title, values in panels.items()} | {
-        "colours": {"picture": "grey", "direction (degrees)": "cyclic"},
-        "limits": {"picture": (0, 255), "direction (degrees)": (0, 360)} | signed | unsigned,
-        "note": "0° is rightwards and 90° downwards. Where G is faint, the direction is left grey.",
+        "colours": {"picture": "grey", "direction θ": "cyclic"},
+        "limits": {"picture": (0, 255), "direction θ": (0, 360)} | signed | unsigned,
+        "note": "θ is 0° rightwards and 90° downwards. Where G is faint, θ is left grey.",
     }
 
 
@@ -111,13 +111,10 @@ def projections(clips: Dataset, method: Method) -> Explorer:
     clips = clips.select(label=clips.labels[:3])
     folds = clips.splits("actor")
     unseen = np.concatenate([test for _, test in folds[: max(1, len(folds) // 3)]])
-    people = set(clips[unseen].actors)
-    others = [c for n, c in enumerate(clips) if n not in unseen and not people & set(c.actors)]
-    if not others:
-        raise HarkitError("Everyone appears with an unseen actor. Record one more person alone.")
+    others = strangers(clips, clips[unseen])
     features = method.features()
     features.prepare(clips)
-    seen, new = gather(features.of, others), gather(features.of, list(clips[unseen]))
+    seen, new = gather(features.of, others.clips), gather(features.of, clips[unseen].clips)
     pca = PCA(2, random_state=0).fit(seen.rows)
 
     def view(
@@ -142,7 +139,7 @@ def projections(clips: Dataset, method: Method) -> Explorer:
         )
         return panels | {"video": None, "note": note}
 
-    return Explorer(view, clips[0].cut(0, 1 / clips[0].fps))
+    return Explorer(view, clips[0])
 
 
 def _scatter(points: Rows, actions: Array, dots: int, size: int = 400) -> Frame:

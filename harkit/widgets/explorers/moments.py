@@ -125,9 +125,9 @@ def _families(raw: Array) -> dict[str, Array]:
     eta = moments.scale_invariants(central)
     hu = moments.tamed(moments.hu_invariants(eta))
     return {
-        "raw": terms(raw, *RAW_TERMS),
-        "central": terms(central, *SHAPE_TERMS),
-        "scale-invariant": terms(eta, *SHAPE_TERMS),
+        "raw (M)": terms(raw, *RAW_TERMS),
+        "central (μ)": terms(central, *SHAPE_TERMS),
+        "scaled (η)": terms(eta, *SHAPE_TERMS),
         "Hu 1-6": hu[:, :6],
         "Hu 7-8": hu[:, 6:],
     }

@@ -31,7 +31,7 @@ def judged(clip: Clip, masks: Masks, errors: bool = False) -> Panels:
     if truth is None:
         return {
             "silhouette": masks,
-            "series": {"share of the frame marked (%)": 100 * masks.mean(axis=(1, 2))},
+            "series": {"Share of the frame marked (%)": 100 * masks.mean(axis=(1, 2))},
             "note": "This clip has no true masks, so judge by eye.",
         }
     scores = iou(masks, truth)
@@ -63,8 +63,8 @@ def pixel_history(clip: Clip, click: Click) -> Panels:
             counts,
             x=edges[:-1] + 4,
             title="How often it has each level",
-            x_label="grey level",
-            y_label="frames",
+            x_label="Grey level",
+            y_label="Frames",
         ),
         "note": f"clip.grey[:, {click.y}, {click.x}]. Click another pixel to see its history.",
     }
@@ -79,8 +79,8 @@ def luminance(clip: Clip, offset: Offset = 0) -> Panels:
         counts,
         x=np.arange(2, 256, 4),
         title="This frame's histogram",
-        x_label="grey level",
-        y_label="pixels",
+        x_label="Grey level",
+        y_label="Pixels",
         marks={"threshold": float(np.clip(mean + offset, 0, 255))},
     )
     return judged(clip, ways.by_luminance(clip.frames, offset=offset)) | {"chart": chart}
@@ -153,7 +153,7 @@ def painting_out(
 
 
 @explorer
-def every_way(clip: Clip, way: Annotated[Way, Control("Way")] = "default") -> Panels:
+def every_way(clip: Clip, way: Annotated[Way, Control("Silhouettes")] = "default") -> Panels:
     """Each way at its usual settings."""
     return judged(clip, ways.WAYS[way](clip.frames), errors=True)
 

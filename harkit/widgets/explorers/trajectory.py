@@ -36,12 +36,13 @@ def mixture(
     )
     bells = np.array([sum(each.density(GREY_LEVELS) for each in now) for now in mixtures])
     bells = np.sqrt(bells)  # or a new Gaussian would be too low to see
-    tallest = bells.max()
+    away = abs(greys[:, None] - GREY_LEVELS)
+    needle = np.where(away <= 1, bells.max() * (away == 0), np.nan)
     return {
         "foreground": _foreground(clip, history, deviations),
         "chart": Chart(
             "lines",
-            {"mixture": bells, "this frame": tallest * (greys[:, None] == GREY_LEVELS)},
+            {"mixture": bells, "this frame": needle},
             title=f"What pixel ({click.x}, {click.y}) has learnt",
             x_label="Grey level g",
             y_label="Square root of p(g)",
@@ -77,6 +78,7 @@ def kalman(
     truth, name = clip.track, "true"
     if truth is None:
         truth, name = follow(person.silhouettes(clip)).measured, "undisturbed"
+    truth = np.where(person.whole_frames(clip)[:, None], truth, np.nan)
     tracks = {"filtered": track.filtered, "measured": track.measured, name: truth}
     seen = ~np.isnan(track.measured + truth).any(axis=1)
     errors = ", ".join(

@@ -1,0 +1,66 @@
+"""The frame that every widget shares, and the rows and lines of text that go into it."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+
+from harkit.errors import HarkitError
+from harkit.widgets.assets import assets, script
+
+
+class Previewed(widgets.DOMWidget):
+    """Displays as itself, and as its `preview` where there is no kernel, as on GitHub."""
+
+    def preview(self) -> dict[str, Any]:
+        return {}
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return self.preview() | {
+            "application/vnd.jupyter.widget-view+json": view,
+            "text/plain": "Run this cell to use it.",
+        }
+
+
+class Fittings(anywidget.AnyWidget):
+    """Unseen. It brings a card's styles and script, which plain ipywidgets cannot do."""
+
+    _esm = script("card.js")
+    _css = assets("card.css")
+
+
+class Card(Previewed, widgets.VBox):
+    """Parts one above the other, in the course's look. A card inside a card has no border."""
+
+    def __init__(self, *parts: widgets.Widget) -> None:
+        super().__init__([Fittings(), *parts], _dom_classes=["hk-card"])
+
+
+def row(*controls: widgets.Widget) -> widgets.Box:
+    """Controls side by side, which wrap when the window is narrow."""
+    return widgets.Box(controls, _dom_classes=["hk-controls"])
+
+
+def column(*parts: widgets.Widget) -> widgets.VBox:
+    return widgets.VBox(parts, _dom_classes=["hk-column"])
+
+
+def text(html: str = "") -> widgets.HTML:
+    return widgets.HTML(html, _dom_classes=["hk-text"])
+
+
+def ticks(names: Iterable[str]) -> list[widgets.Checkbox]:
+    return [widgets.Checkbox(True, description=name, indent=False) for name in names]
+
+
+def reveal(widget: widgets.DOMWidget, shown: Any) -> None:
+    widget.layout.display = None if shown else "none"
+
+
+def in_plain_words(error: BaseException) -> str:
+    """An error as HTML. Raised in a callback, it would vanish into JupyterLab's log."""
+    words = str(error) if isinstance(error, HarkitError) else f"{type(error).__name__}: {error}"
+    return f'<div class="hk-problem" role="alert">{escape(words)}</div>'
