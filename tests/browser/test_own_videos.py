@@ -72,7 +72,7 @@ def test_record_save_and_classify(lab_with_camera):
         press(page, "Classify")
         page.locator(".hk-scoreboard table").wait_for()
         assert page.locator(".hk-scoreboard td b").all_inner_texts() == ["wave2", "wave2"]
-        page.locator(".hk-spans").last.click()
+        page.locator(".hk-spans button").last.click()
         page.locator(".hk-strip", has_text="Scores").wait_for()
         assert not notebook.script_errors
 
@@ -84,7 +84,7 @@ def test_a_widget_that_was_slow_to_start_still_hears_the_kernel(lab, tmp_path):
             "() => { const wait = AbortSignal.timeout; AbortSignal.timeout = () => wait(0) }"
         )
         notebook.run_all()
-        notebook.page.locator(".hk-own input[type=file]").set_input_files(tmp_path / "empty.mp4")
+        notebook.page.locator(".hk-card input[type=file]").set_input_files(tmp_path / "empty.mp4")
         notebook.page.get_by_text("empty.mp4 is empty").wait_for()
         assert notebook.slow_starts
 
@@ -97,7 +97,7 @@ def test_upload_50_mb_and_a_bad_file(lab, tmp_path):
     with lab.open([RECORDER.format("uploaded")]) as notebook:
         notebook.run_all()
         page = notebook.page
-        page.locator(".hk-own input[type=file]").set_input_files([bad, large])
+        page.locator(".hk-card input[type=file]").set_input_files([bad, large])
         page.get_by_text("<i>notes.mp4 is not a video").wait_for()
         save(page, "noise", "nobody")
         assert (lab.folder / "uploaded/noise/nobody/take1.avi").read_bytes() == large.read_bytes()

@@ -3,8 +3,6 @@
 import ipywidgets as widgets
 import joblib
 
-from harkit.widgets.player import Click
-
 
 def on_show(explorer):
     """A digest of everything that the browser is given to draw."""
@@ -46,11 +44,11 @@ def move_every_control(explorer, inert=()):
         assert len(seen) > 1 or name in inert, f"{name} changes nothing"
         control.value = start
 
-    if explorer.player._marker:
+    if explorer.player.marker:
         seen = {on_show(explorer)}
         for panel in explorer.player.scene.panels:
             for x, y in [(0, 0), (panel.width - 1, panel.height - 1)]:
-                explorer.player.click(Click(panel.title, explorer.player.frame, x, y))
+                explorer.player.marker = {"panel": panel.title, "x": x, "y": y}
                 if explorer.error:
                     raise AssertionError(f"a click on {panel.title} failed") from explorer.error
                 seen.add(on_show(explorer))

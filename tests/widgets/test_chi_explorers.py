@@ -3,6 +3,7 @@ import pytest
 
 import harkit
 from harkit.widgets.explorers import chi
+from harkit.widgets.explorers.choosing import strangers
 from tests.widgets.exercising import move_every_control
 
 EXPLORERS = [chi.building_up, chi.window_and_step, chi.rectangles, chi.reconstructions, chi.votes]
@@ -27,6 +28,6 @@ def test_an_empty_scene_can_be_chosen(explorer, clips):
 
 
 def test_the_actor_on_show_is_never_trained_on(clips):
-    others = chi._others(clips[0], clips)
+    others = strangers(clips, [clips[0]])
     assert len(others) == 2
     assert clips[0].actors not in {clip.actors for clip in others}

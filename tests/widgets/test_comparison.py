@@ -42,14 +42,15 @@ def test_every_control(comparer):
 
     differing = comparison.disagreements()["clip"].tolist()
     view.tabs.selected_index = 3
-    assert view.pair.player.playing and on_show(view.pair.player) == differing[:4]
+    assert view.pair.screen.player.playing and on_show(view.pair.screen.player) == differing[:4]
     view.pair.page.index = 1
-    assert on_show(view.pair.player) == differing[4:]
+    assert on_show(view.pair.screen.player) == differing[4:]
     view.pair.second.value = "mean"
     assert "differently: 0" in view.pair.verdict.value and not view.pair.lines.value
     view.pair.first.value = "is_dark"
     assert (
-        "mean is better" in view.pair.verdict.value and on_show(view.pair.player) == differing[:4]
+        "mean is better" in view.pair.verdict.value
+        and on_show(view.pair.screen.player) == differing[:4]
     )
 
     for kind in view.stress.kind.options.values():
@@ -68,7 +69,9 @@ def test_saving_replaces_nothing_and_a_saved_comparison_can_be_shown(comparer, t
     view.save_button.click()
     assert "exists already" in view.saved.value
     loaded = harkit.show(Comparison.load(path))
-    assert loaded.pair.verdict.value == view.pair.verdict.value and loaded.pair.player is None
+    assert (
+        loaded.pair.verdict.value == view.pair.verdict.value and loaded.pair.screen.player is None
+    )
 
 
 def test_one_method_is_too_few(comparer):

@@ -5,7 +5,6 @@ import pytest
 
 import harkit
 from harkit.widgets.explorer import Explorer, explorer
-from harkit.widgets.player import Click
 from tests.widgets.exercising import move_every_control
 
 
@@ -63,9 +62,9 @@ def test_a_failure_is_shown_as_text_and_then_cleared():
 def test_a_smaller_clip_takes_the_frame_and_the_click_inside_it():
     opened = every_kind(CLIPS)
     opened.player.frame = 8
-    opened.player.click(Click("large", 8, 29, 29))
+    opened.player.marker = {"panel": "large", "x": 29, "y": 29}
     opened.controls["clip"].value = 1
-    assert (opened.error, opened.player.frame, opened.player._marker["x"]) == (None, 2, 4)
+    assert (opened.error, opened.player.frame, opened.player.marker["x"]) == (None, 2, 4)
 
 
 def test_starting_values_are_used_and_checked():

@@ -5,7 +5,6 @@ import pytest
 
 import harkit
 from harkit.widgets.explorers import lhog, wavelet
-from harkit.widgets.player import Click
 from tests.widgets.exercising import move_every_control
 
 CLIPS = harkit.load("studio", actors=3).select(label=["run", "side", "skip"])
@@ -32,7 +31,7 @@ def test_an_empty_scene_can_be_shown(explorer):
 
 def test_a_click_chooses_its_block():
     explorer = lhog.block_histogram(SHORT)
-    explorer.player.click(Click("L", 0, x=lhog.SIZE - 1, y=lhog.SIZE // 4))
+    explorer.player.marker = {"panel": "L", "x": lhog.SIZE - 1, "y": lhog.SIZE // 4}
     assert explorer.player.scene.chart.title == "The block in row 1, column 3"
 
 

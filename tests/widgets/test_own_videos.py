@@ -46,9 +46,9 @@ def recorder(tmp_path, video):
 def test_an_upload_is_trimmed_named_and_saved_beside_earlier_ones(recorder, video):
     whole = save(recorder, "wave", "ann")
     recorder.trim.value = (0.4, 2)
-    assert recorder.player.frame == 10
+    assert recorder.screen.player.frame == 10
     recorder.trim.value = (0.4, 1.2)
-    assert recorder.player.frame == 29
+    assert recorder.screen.player.frame == 29
     part = save(recorder, "wave", "ann")
     assert (whole.name, part.name, whole.read_bytes()) == ("take1.mov", "take2.mp4", video)
     clips = harkit.load(recorder.folder)
@@ -117,11 +117,11 @@ def test_bad_uploads_are_named_and_leave_the_good_one(recorder, video):
 def test_takes_can_be_chosen_and_discarded_but_a_users_file_stays(recorder, tmp_path):
     own = write(tmp_path / "own.mp4", numbered(10))
     recorder.add(harkit.read(own))
-    assert recorder.player.scene.length == recorder.clip.length == 10
+    assert recorder.screen.player.scene.length == recorder.clip.length == 10
     recorder.takes.index = 0
-    assert recorder.player.scene.length == recorder.clip.length == 50
+    assert recorder.screen.player.scene.length == recorder.clip.length == 50
     recorder.discard.click()
-    assert recorder.player.scene.length == recorder.clip.length == 10
+    assert recorder.screen.player.scene.length == recorder.clip.length == 10
     recorder.discard.click()
     assert own.exists()
     assert not any(recorder.inbox._folder.iterdir())
@@ -140,12 +140,12 @@ def test_all_methods_show_their_labels_their_stages_and_any_part_of_a_long_clip(
     assert [each.label for each in view.job.future.result()] == ["dark", "dark"]
     records = view.scoreboard.board["records"]
     assert [[span["label"] for span in r["over_time"]] for r in records] == [["dark", "pale"]] * 2
-    assert [panel.title for panel in view.player.scene.panels] == ["long", "each frame: lit"]
+    assert [panel.title for panel in view.screen.player.scene.panels] == ["long", "each frame: lit"]
 
     view.scoreboard.chosen = {"line": 0, "second": 20.4}
-    scene, frame = view.player.scene, view.player.frame
+    scene, frame = view.screen.player.scene, view.screen.player.frame
     assert (scene.length, frame, len(scene.panels)) == (75, 60, 3)
-    assert scene.panels[2].values[[0, frame], 0, 0].tolist() == [False, True]
+    assert scene.panels[2].frames(0, 75)[[0, frame], 0, 0].tolist() == [False, True]
     assert scene.series["Scores"]["pale"][[0, frame]].round().tolist() == [0, 1]
 
     assert "hk-outdated" not in view._dom_classes

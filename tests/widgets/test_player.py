@@ -82,6 +82,13 @@ def test_a_still_stays_and_short_masks_run_out():
     assert [still.own_frame(5), short.own_frame(3), short.own_frame(4)] == [0, 3, None]
 
 
+def test_there_is_a_timeline_only_if_something_moves():
+    still = {"video": None, "still": MASKS[0]}
+    assert harkit.show(CLIP, **still, chart=Chart("bars", [1, 2])).scene.length == 1
+    for moving in [{"m": MASKS}, {"series": range(6)}, {"chart": Chart("bars", np.eye(6))}]:
+        assert harkit.show(CLIP, **still, **moving).scene.length == 6
+
+
 def test_three_columns_over_time_are_not_taken_for_a_colour_still():
     blocks = harkit.show(CLIP, blocks=np.zeros((6, 3, 3))).scene.panels[1]
     assert (blocks.length, blocks.kind) == (6, "numbers")
@@ -107,8 +114,8 @@ def test_series_are_grouped_into_strips():
 
 
 def test_many_clips_are_cut_to_a_dozen_and_it_says_so():
-    scene = harkit.show([CLIP] * 20, captions=list(range(20))).scene
-    assert [panel.title for panel in scene.panels] == list(map(str, range(12)))
+    scene = harkit.show([CLIP] * 20).scene
+    assert len(scene.panels) == 12
     assert "12 of 20" in scene.note
 
 
@@ -156,7 +163,6 @@ def test_a_gif_has_every_frame_and_replaces_nothing(tmp_path):
     [
         Chart("bars", {"a": [1, -2], "b": [np.nan, 1]}, x=["walk", "run"]),
         Chart("lines", np.eye(6), x=range(6), limits=(0, 2)),
-        Chart("scatter", [[0, 1], [2, 3]]),
     ],
 )
 def test_a_snapshot_draws_the_chart(chart):
@@ -186,7 +192,7 @@ def test_the_preview_is_small():
         ({"m": MASKS, "colours": {"n": "heat"}}, "Unknown panel"),
         ({"m": CLIP.grey, "limits": {"m": (3, 3)}}, "lowest, highest"),
         ({"chart": Chart("bars", [1, 2], x=["one"])}, "one each"),
-        ({"chart": Chart("scatter", [1, 2])}, "n, 2"),
+        ({"chart": Chart("lines", np.ones((2, 2, 2)))}, "time, n"),
         ({"video": None}, "1 to 24 panels"),
     ],
 )

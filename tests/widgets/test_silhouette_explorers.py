@@ -27,7 +27,8 @@ def clips():
 
 
 def silhouette(opened):
-    return next(panel for panel in opened.player.scene.panels if panel.title == "silhouette").values
+    panel = next(panel for panel in opened.player.scene.panels if panel.title == "silhouette")
+    return panel.frames(0, panel.length)
 
 
 def mean_iou(opened):
@@ -58,7 +59,7 @@ def test_painting_out_brings_back_the_person_that_the_median_loses(clips):
     waving = clips["actor1_wave2"]
     x, y = waving.track.mean(axis=0).round().astype(int).tolist()
     assert mean_iou(explore.subtraction(waving, background="median")) < 0.3
-    assert mean_iou(explore.painting_out(waving, click=Click(waving.name, 0, x, y))) > 0.6
+    assert mean_iou(explore.painting_out(waving, click=Click(waving.name, x, y))) > 0.6
 
 
 def test_the_comparison_has_a_row_per_way_and_a_column_of_means(clips):

@@ -73,11 +73,11 @@ def test_a_cell_plays_its_clips_with_what_the_method_saw(trainer):
     trainer.train()
     view = trainer.view
     view.grid.chosen = ["grey", "grey"]
-    assert [panel.title for panel in view.gallery.scene.panels][:2] == ["a_grey1", "a_grey2"]
+    assert [panel.title for panel in view.gallery.player.scene.panels][:2] == ["a_grey1", "a_grey2"]
     view.clip_chooser.index = 2
-    assert [panel.title for panel in view.inspector.scene.panels] == ["b_grey1", "bright"]
-    assert view.inspector.scene.series["Scores"]["grey (true)"].tolist() == [1] * 12
-    assert view.gallery.playing
+    assert [panel.title for panel in view.inspector.player.scene.panels] == ["b_grey1", "bright"]
+    assert view.inspector.player.scene.series["Scores"]["grey (true)"].tolist() == [1] * 12
+    assert view.gallery.player.playing
 
 
 def test_a_saved_result_shows_without_its_clips(trainer, tmp_path):
@@ -130,6 +130,13 @@ def test_cancelling_keeps_no_run():
     with pytest.raises(Cancelled):
         trainer.job.future.result()
     assert (trainer.runs, trainer.job.status.value) == ([], "Cancelled.")
+
+
+def test_a_preset_is_shown_as_itself_until_something_in_it_is_changed():
+    form = MethodForm(harkit.method("lhog", "paper"))
+    assert (form.method.label, form.preset.value) == ("lhog", "paper")
+    form = MethodForm(harkit.method("lhog", "paper", step=3))
+    assert (form.method.label, form.build().settings["step"]) == ("yours: lhog (paper)", 3)
 
 
 def test_the_live_curve_follows_one_fold():
