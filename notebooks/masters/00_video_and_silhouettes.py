@@ -28,6 +28,7 @@ harkit.show(clip, silhouette=harkit.silhouettes(clip), autoplay=True)
 # | play or pause; step a frame | <kbd>Space</kbd>; <kbd>←</kbd> <kbd>→</kbd> |
 # | read a pixel's value | point at it |
 # | zoom; move about; zoom out | double-click or <kbd>+</kbd>; drag; <kbd>0</kbd> |
+# | choose a pixel, where one is asked for | click; or <kbd>Shift</kbd> and an arrow |
 # | keep an animation for a slide | press **GIF** |
 #
 # ## 1. A video is an array

@@ -106,7 +106,12 @@ from harkit.plots.curves import lines
 
 tried = {f"Q = {Q}": list(filter_1d(measured, Q, R=25)) for Q in (0.1, 10)}
 axis_names = {"xlabel": "Frame", "ylabel": "Position (pixels)"}
-lines(tried | {"true": truth}, dots={"measured": measured}, title="Position only", **axis_names)
+lines(
+    tried | {"true": truth},
+    dots={"measured": measured},
+    title="A filter of position only",
+    **axis_names,
+)
 
 # %% [markdown]
 # A small $Q$ is calm while the person stands, and is left behind when they walk. A large $Q$ keeps
@@ -265,10 +270,10 @@ from harkit.plots.results import confusion, ladder
 confusion(results["knn"])
 
 # %% [markdown]
-# Travellers are mistaken for travellers, and those who stay on the spot for one another. Better
-# numbers mend the first kind of error. *Speed* is the slope of a straight line fitted to the track,
-# and *bounce* is how far it strays above and below that line. Both are in body heights, so the
-# distance to the camera does not matter.
+# Travellers are mostly mistaken for travellers, and those who stay on the spot for one another.
+# Better numbers mend the first kind of error. *Speed* is the slope of a straight line fitted to the
+# track, and *bounce* is how far it strays above and below that line. Both are in body heights, so
+# the distance to the camera does not matter.
 
 # %%
 from harkit.plots.curves import speed_and_bounce
@@ -303,8 +308,9 @@ print("At rest, clapping, boxing:  x", seen.measured[:, 0].round(1), " width", s
 
 # %%
 from harkit.evaluation import stored
+from harkit.plots.tables import by_data
 
-stored.table("trajectory")
+by_data(stored.table("trajectory"))
 
 # %% [markdown]
 # Our `paper` preset scores far below the paper's figure. The data differ, so that refutes nothing,

@@ -52,7 +52,7 @@ y, x = np.mgrid[:12, :12]
 dx, dy = x - x[toy].mean(), y - y[toy].mean()
 
 # %%
-summands = {f"μ{p}{q}": dx**p * dy**q * toy for p, q in [(2, 0), (0, 2), (1, 1), (3, 0)]}
+summands = {rf"$\mu_{{{p}{q}}}$": dx**p * dy**q * toy for p, q in [(2, 0), (0, 2), (1, 1), (3, 0)]}
 titled = {f"{name} = {each.sum():.0f}": each for name, each in summands.items()}
 pictures({"silhouette": toy * 1.0} | titled, "Each moment is a picture's sum", colours="signed")
 
@@ -196,12 +196,13 @@ pd.DataFrame(columns, index=range(1, 9)).map("{:.3g}".format)
 # which gets the frame's features $\mathbf f_t$ and also its own last output $\mathbf y_{t-1}$, a
 # score for each action:
 #
-# $$\mathbf h_t = \sigma(W\mathbf f_t + U\mathbf y_{t-1} + \mathbf b) \qquad
-#   \mathbf y_t = \sigma(V\mathbf h_t + \mathbf c) \qquad \sigma(a) = \frac1{1 + e^{-a}}$$
+# $$\mathbf h_t = \sigma(W\mathbf f_t + U\mathbf y_{t-1} + \mathbf b_1) \qquad
+#   \mathbf y_t = \sigma(V\mathbf h_t + \mathbf b_2) \qquad \sigma(a) = \frac1{1 + e^{-a}}$$
 #
-# The matrices $W$, $U$, $V$ and the vectors $\mathbf b$, $\mathbf c$ are the **weights**, which are
-# learnt. Each number in $\mathbf h$ is a **hidden unit**: a weighted sum, squashed to between 0 and
-# 1 by the **sigmoid** $\sigma$. A network with such a loop is called *recurrent*.
+# The matrices $W$, $U$, $V$ and the vectors $\mathbf b_1$, $\mathbf b_2$ are the learnt
+# **weights**. Each number in $\mathbf h$ is a **hidden unit**: a weighted sum, squashed to between
+# 0 and 1 by the **sigmoid** $\sigma(a)$, which has nothing to do with a standard deviation. A
+# network with such a loop is called *recurrent*.
 #
 # Here is the idea with one unit. The evidence is a single flash, and the feedback holds on to it.
 
@@ -213,7 +214,7 @@ flash, outputs = 1.0 * (np.arange(25) == 8), {"feedback on": [0], "feedback off"
 for weight, answers in zip((8, 0), outputs.values(), strict=True):
     for evidence in flash[1:]:
         answers.append(sigmoid(8 * evidence + weight * answers[-1] - 4))
-lines(outputs, dots={"evidence": flash}, title="One unit", xlabel="Frame", ylabel="Output")
+lines(outputs, dots={"evidence": flash}, title="One unit's memory", xlabel="Frame", ylabel="Output")
 
 # %% [markdown]
 # Training nudges the weights downhill on the **loss**, the squared error between $\mathbf y_t$ and
@@ -229,7 +230,7 @@ losses = {preset: network.loss_curve_ for preset, network in networks.items()}
 lines(losses, title="Training, in the first fold", xlabel="Epoch", ylabel="Loss")
 
 # %% [markdown]
-# With the paper's learning rate, the error has hardly begun to fall when our limit of 100 epochs
+# With the paper's learning rate, the loss has hardly begun to fall when our limit of 100 epochs
 # stops it. `improved` uses **Adam**, which gives every weight a step size of its own. Now watch the
 # `improved` network on people whom it has not seen.
 
@@ -302,10 +303,11 @@ roc_curves(paper, improved, medial=0.4)
 from harkit.evaluation.timing import tt1s
 
 model, milliseconds = improved.evidence.model, pd.Series(dtype=float)
-for count in (40, 80, 120, 160):
+for count in (50, 100, 200, 300):
     looped = harkit.Clip.from_frames(clip.frames[np.arange(count) % clip.length])
     milliseconds[count] = 1000 * tt1s(model, [looped] * 3) * looped.seconds
-lines({"improved": milliseconds}, title="Time to a label", xlabel="Frames", ylabel="ms", ylim=0)
+axis_names = {"xlabel": "Length of the clip (frames)", "ylabel": "Time (ms)"}
+lines({"improved": milliseconds}, title="Time to a label, on this computer", ylim=0, **axis_names)
 
 # %% [markdown]
 # ## 7. Retrieval
@@ -345,8 +347,9 @@ lines(precision, title=f"Retrieval on {clips.title}", xlabel="k", ylabel="Precis
 
 # %%
 from harkit.evaluation import stored
+from harkit.plots.tables import by_data
 
-stored.table("moments")
+by_data(stored.table("moments"))
 
 # %% [markdown]
 # Our `paper` preset scores far below the paper, on other data and with gaps that we had to fill

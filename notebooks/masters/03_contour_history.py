@@ -9,7 +9,7 @@
 #   and to let many uncertain windows vote.
 # - **You need** the silhouettes of [lesson 00](00_video_and_silhouettes.ipynb), and the network in
 #   section 5 of [lesson 02](02_moments.ipynb).
-# - **Time:** about an hour.
+# - **Time:** about 60 minutes.
 
 # %% tags=["parameters"]
 DATASET = "studio"  # or "weizmann", or the path of a folder of videos
@@ -48,20 +48,20 @@ pictures({f"contour {t}": contours[t] for t in range(3)} | {"all, by OR": contou
 
 # %% [markdown]
 # That picture mixes two things, where the box went and how it changed. The paper separates them.
-# It finds each contour's **centre** $c_t$, the mean of its points, and slides every contour to the
+# It finds each contour's **centre** $m_t$, the mean of its points, and slides every contour to the
 # same spot before the OR. For a **window** of $M$ frames that starts at frame $s$,
 #
-# $$H_s(p) = \bigvee_{t=s}^{s+M-1} C_t(p + c_t), \qquad p = (x, y)$$
+# $$H_s(p) = \bigvee_{t=s}^{s+M-1} C_t(p + m_t), \qquad p = (x, y)$$
 #
 # where $\bigvee$ is the OR of them all. The travel is not thrown away. It is kept apart, as the
-# **movements** $c_{t+1} - c_t$.
+# **movements** $m_{t+1} - m_t$.
 
 # %%
 from harkit.vision import history
 
 centred = [history.centred_contour(shape) for shape in toy]
 print("movements in x and y:", np.diff([each.centre for each in centred], axis=0).tolist())
-image = np.pad(history.history_image(centred), 1)  # a black border, to show its edge
+image = np.pad(history.history_image(centred), [(1, 1), (10, 10)])  # on a black ground
 pictures({"not centred": contours.any(axis=0), "centred": image})
 
 # %%
@@ -205,15 +205,15 @@ print("windows, numbers:", rows.shape)
 print("counts:", row[:5], "... movements:", row[100:104].round(2), f"... aspect: {row[-1]:.2f}")
 
 # %% [markdown]
-# The network has a sigmoid output $y_k$ for each action. The paper's one-layer network, **1LNN**,
-# wires the inputs straight to the outputs, and its **2LNN** puts 60 hidden units between. The
-# target $d_k$ is 1 for the true action and 0 for the rest, and every weight $w$ takes small steps
-# down the squared error. That is **gradient descent**, with learning rate $\alpha$:
+# The network has a sigmoid output $y_c$ for each action $c$. The paper's one-layer network,
+# **1LNN**, wires the inputs straight to the outputs, and its **2LNN** puts 60 hidden units between.
+# The target $d_c$ is 1 for the true action and 0 for the rest, and every weight $w$ takes small
+# steps down the squared error. That is **gradient descent**, with learning rate $\alpha$:
 #
-# $$E = \tfrac12 \sum_k (y_k - d_k)^2, \qquad
+# $$E = \tfrac12 \sum_c (y_c - d_c)^2, \qquad
 # w \leftarrow w - \alpha\,\frac{\partial E}{\partial w}$$
 #
-# **Back-propagation** finds those slopes. It starts with the blame $y_k - d_k$, multiplies by the
+# **Back-propagation** finds those slopes. It starts with the blame $y_c - d_c$, multiplies by the
 # sigmoid's slope $y(1 - y)$, and hands the blame back through the weights, layer by layer.
 
 # %%
@@ -227,7 +227,7 @@ source(Layers.gradients)
 # One window may be ambiguous: for a moment, a skip looks like a run. So the paper adds up the
 # outputs over all of a clip's windows, and takes the largest sum:
 #
-# $$\text{label} = \arg\max_k \sum_s y_k(\text{window } s)$$
+# $$\text{label} = \arg\max_c \sum_s y_c(\text{window } s)$$
 
 # %%
 explore.votes(clips, clip=example(clips, "skip", "jogging"))
@@ -292,8 +292,9 @@ Trainer(clips, paper)
 
 # %%
 from harkit.evaluation import stored
+from harkit.plots.tables import by_data
 
-stored.table("chi")
+by_data(stored.table("chi"))
 
 # %% [markdown]
 # Our `paper` preset falls a few clips short of the headline, and we have not tuned it to close the

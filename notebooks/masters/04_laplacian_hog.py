@@ -8,7 +8,7 @@
 # check both halves of that name.
 #
 # - **You will learn** image gradients, block histograms, and how PCA, LDA and KDA differ.
-# - **You need** lessons 00 and 01, the idea of a variance, and matrix products.
+# - **You need** [lesson 00](00_video_and_silhouettes.ipynb) and [lesson 01](01_trajectories.ipynb).
 # - **Time:** about 60 minutes.
 
 # %% tags=["parameters"]
@@ -32,7 +32,7 @@ actions = everything.labels[:: 2 if len(everything.labels) > 10 else 1]
 clips = everything.select(view=clip.view) if clip.view else everything
 clips = clips.select(label=[label for label in clips.labels if label in actions]).sample(90)
 clip = example(clips, "punch", "jack")
-clips
+print(clips, "\nActions:", ", ".join(clips.labels))
 
 # %% [markdown]
 # ## 1. Edges are differences
@@ -144,8 +144,8 @@ explore.block_histogram(clips, clip=clip)
 #    the arm?
 # 2. Switch to orientations, click a block that holds a leg or an arm, and play. Can you read the
 #    limb's angle from the bars?
-# 3. Look at `motion`, the difference of two frames. What has happened to the scene, and to the
-#    clothes?
+# 3. Set *Look at* to *motion*, the difference of two frames. What has happened to the scene, and to
+#    the clothes?
 #
 # <details><summary>What you should see</summary>
 #
@@ -159,19 +159,20 @@ explore.block_histogram(clips, clip=clip)
 #
 # Which directions among those thousands are worth keeping? **Principal component analysis** (PCA)
 # keeps those in which the rows vary most, and never looks at a label. **Linear discriminant
-# analysis** (LDA) wants the actions far apart and each of them tight. Take a direction $w$. Let
-# $w^\top S_B\, w$ be the variance along it of the actions' means, and $w^\top S_W\, w$ that of the
-# rows round their own action's mean. The matrices are the **scatter** *between* and *within* the
-# actions. LDA maximises
+# analysis** (LDA) wants the actions far apart and each of them tight. Take a direction
+# $\mathbf w$. Let $\mathbf w^\top S_B\, \mathbf w$ be the variance along it of the actions' means,
+# and $\mathbf w^\top S_W\, \mathbf w$ that of the rows round their own action's mean. The matrices
+# are the **scatter** *between* and *within* the actions. LDA maximises
 #
-# $$J(w) = \frac{w^\top S_B\, w}{w^\top S_W\, w}.$$
+# $$J(\mathbf w) = \frac{\mathbf w^\top S_B\, \mathbf w}{\mathbf w^\top S_W\, \mathbf w}$$
 #
 # The means of $C$ actions span only $C - 1$ directions, so that is how many numbers are left.
 #
 # No straight direction parts a ring from its middle. **Kernel discriminant analysis** (KDA) first
-# replaces each row $a$ by its similarities to some training rows $b$, the *landmarks*,
+# replaces each row $\mathbf a$ by its similarities to some training rows $\mathbf b$, the
+# *landmarks*,
 #
-# $$k(a, b) = \exp\left(-\|a - b\|^2 / \sigma^2\right),$$
+# $$k(\mathbf a, \mathbf b) = \exp\left(-\|\mathbf a - \mathbf b\|^2 / \sigma^2\right),$$
 #
 # and does LDA on those. The **width** $\sigma$ says how near counts as similar. The function $k$ is
 # the Gaussian **kernel**. Its control measures $\sigma$ in *spreads*, the typical distance of a row
@@ -188,7 +189,7 @@ points, ring = make_circles(300, noise=0.08, factor=0.4, random_state=0)
 figure, row = subplots(1, 4, size=(9, 2.5))
 for kind in (0, 1):
     row[0].scatter(*points[ring == kind].T, s=6)
-row[0].set(title="Two classes", xlabel="Feature 1", ylabel="Feature 2")
+row[0].set(title="Two actions", xlabel="Feature 1", ylabel="Feature 2")
 models = {"PCA": PCA(1), "LDA": LDA(), "KDA": KDA()}
 for axes, (name, model) in zip(row[1:], models.items(), strict=True):
     projected = model.fit_transform(points, ring)[:, 0]
@@ -259,7 +260,7 @@ strangers.by_row()
 # %%
 from harkit.evaluation.metrics import five_measures
 
-five_measures(familiar.by_row().confusion).round(2)
+five_measures(familiar.by_row().confusion).rename_axis(None).round(2)
 
 # %%
 from harkit.widgets.trainer import Trainer
@@ -271,7 +272,7 @@ Trainer(clips, paper)
 #
 # 1. Press **Train**, which scores whole clips. Then choose the linear kernel, which makes KDA into
 #    LDA, and train again. Do the intervals overlap?
-# 2. Go back to the Gaussian. Look at the `person` and not the frame, and then count orientations
+# 2. Go back to the Gaussian. Look at the *person* and not the *frame*, and then count orientations
 #    too. Which two actions are still confused most?
 #
 # <details><summary>What you should see</summary>
@@ -303,7 +304,8 @@ Explorer(harkit.method("mhi").stages, clips, clip=clip)
 # %% [markdown]
 # **Try it**
 #
-# 1. Could you tell sitting down from getting up in one frame? In one history image?
+# 1. Choose a clip of sitting down, and then one of getting up. Could you tell them apart in one
+#    frame? In one history image?
 # 2. Lengthen the duration on a repeated action. What is lost?
 #
 # <details><summary>What you should see</summary>
@@ -324,14 +326,14 @@ Explorer(harkit.method("mhi").stages, clips, clip=clip)
 import pandas as pd
 
 from harkit.evaluation import stored
+from harkit.plots.tables import by_data
 
 table = stored.table("lhog", ["experiment"])
 ours = {"lhog": table.rename(columns={"Ours: paper": "Ours"})}
 for name in ("mhi", "dmh"):  # a rival has only the one preset
     ours[name] = stored.table(name, ["experiment"]).rename(columns={"Ours: improved": "Ours"})
 frames = pd.concat(ours, join="inner").droplevel(1).reset_index(names="Method")
-frames = frames[~frames.Experiment.str.contains("Clips|view [1345]")]
-frames.sort_values(["Data", "Protocol"]).set_index(["Data", "Protocol", "Method"])
+by_data(frames[~frames.Experiment.str.contains("Clips|view [1345]")])
 
 # %% [markdown]
 # On our data the paper's ranking is reversed: both rivals beat LHOG, and the kernel adds next to
@@ -355,7 +357,7 @@ frames.sort_values(["Data", "Protocol"]).set_index(["Data", "Protocol", "Method"
 
 # %%
 across = table[table.Experiment.str.contains("Clips")]
-across.drop(columns=["The paper", "Protocol"]).set_index("Experiment")
+by_data(across.drop(columns=["The paper", "Protocol"]))
 
 # %% [markdown]
 # A block histogram records where things are *in the picture*. The `improved` preset loses a little
@@ -364,8 +366,8 @@ across.drop(columns=["The paper", "Protocol"]).set_index("Experiment")
 # ## 7. From `paper` to `improved`
 #
 # Both orders of gradient, the blocks, KDA and the SVM all stay. The histograms now count
-# orientations, and look at the difference of two frames, in a window that follows the moving
-# pixels. The window is sized by their spread, so distance does not matter, and it needs no
+# orientations, and look at the difference of two frames, in a box that follows the moving
+# pixels. The box is sized by their spread, so distance does not matter, and it needs no
 # silhouette.
 
 # %%
@@ -374,7 +376,7 @@ Explorer(improved.stages, clips, clip=clip, subject="motion, facing right", step
 
 # %% [markdown]
 # Whoever travels or leans to the left is mirrored, so that one example teaches both directions. A
-# row then holds the mean and the deviation of each bin over a second, and the window's speed.
+# row then holds the mean and the deviation of each bin over a second, and the box's speed.
 #
 # We chose the changes by their scores on Weizmann and the studio, so the bars are *development*
 # scores. The last bar swaps the histograms for each block's mean brightness.
@@ -385,13 +387,13 @@ from harkit.plots.results import ladder
 ladder("lhog")
 
 # %% [markdown]
-# Counting orientations, as the name promised, gains most. The last bar is humbling: once the window
+# Counting orientations, as the name promised, gains most. The last bar is humbling: once the box
 # follows the motion, plain block means do nearly as well, and Weizmann is too small to tell them
 # from the histograms. CASIA and UT-Interaction are the fairer test, since we fixed every setting
 # before scoring them.
 
 # %%
-stored.table("lhog", ["common"]).set_index("Data")
+by_data(stored.table("lhog", ["common"]))
 
 # %% [markdown]
 # A total can hide a weak action, so here is CASIA's recall for each, beside the rivals cropped to
@@ -447,7 +449,7 @@ harkit.show(harkit.evaluate(improved, clips))
 #
 # - Differences find edges and ignore brightness, but they amplify noise.
 # - Check a name against its formula: this LHOG is neither a Laplacian nor oriented.
-# - PCA keeps what varies, LDA what parts the classes, and KDA does so along curves.
+# - PCA keeps what varies, LDA what parts the actions, and KDA does so along curves.
 # - A projection that has seen the labels must be judged on people it has not seen.
 # - What a descriptor looks at can matter more than how it is computed.
 #

@@ -9,7 +9,8 @@
 #
 # - **You will learn** how a wavelet transform splits and rebuilds a picture, and what a shift does
 #   to it.
-# - **You need** lesson 04, and the magnitude and phase of a complex number.
+# - **You need** [lesson 04](04_laplacian_hog.ipynb), and the magnitude and phase of a complex
+#   number.
 # - **Time:** about 60 minutes.
 
 # %% tags=["parameters"]
@@ -186,9 +187,9 @@ explore.shifting(clips, clip=clip)
 # <details><summary>What you should see</summary>
 #
 # Level $\ell$ keeps one position in $2^\ell$, so that is the period. Only the dual tree is nearly
-# flat. DCxWT swings about as much as the real one, and length helps little. Its real and imaginary
-# parts are both centred on the same spot, so neither covers the other's blind places. The dual
-# tree's are a half step apart on purpose, and you will try such a pair of filters in the
+# flat. DCxWT swings widely, just as the real one does, and length helps little. Its real and
+# imaginary parts are both centred on the same spot, so neither covers the other's blind places. The
+# dual tree's are a half step apart on purpose, and you will try such a pair of filters in the
 # assignment.
 #
 # </details>
@@ -271,7 +272,7 @@ depth_and_wavelet()
 # %% [markdown]
 # **Deeper is better, up to a point.** On whole frames every wavelet gains from the first few
 # levels, and little after that. The intervals are wide, but all six lines of the `paper` preset end
-# higher than they start. In a window that follows the motion, one level already does as well as
+# higher than they start. In a box that follows the motion, one level already does as well as
 # five.
 #
 # **The complex wavelet does not win.** The three lines cross, and lie well inside each other's
@@ -282,9 +283,10 @@ depth_and_wavelet()
 
 # %%
 from harkit.evaluation import stored
+from harkit.plots.tables import by_data
 
 table = stored.table("wavelet")
-table[~table.Experiment.str.contains("to level")].set_index("Experiment")
+by_data(table[~table.Experiment.str.contains("to level")])
 
 # %% [markdown]
 # The method is the same in both. With frames shuffled, each test frame has near-copies in training,
@@ -293,7 +295,7 @@ table[~table.Experiment.str.contains("to level")].set_index("Experiment")
 #
 # ## 7. From `paper` to `improved`
 #
-# The complex transform and the SVM stay. As in lesson 04, they are given a window that follows the
+# The complex transform and the SVM stay. As in lesson 04, they are given a box that follows the
 # motion in place of the whole scene. We chose the changes by their scores on Weizmann and the
 # studio, so the bars are *development* scores.
 
@@ -303,11 +305,11 @@ from harkit.plots.results import ladder
 ladder("wavelet")
 
 # %% [markdown]
-# Nearly all the gain comes from where the method looks, and at what. The last steps differ by too
-# few clips to mean anything. We kept the pooling of several pictures into one row because it did
-# better on small pictures and between the studio and Weizmann, and makes rows more reliable.
+# Nearly all the gain comes from where the method looks, and at what. The later changes differ by
+# too few clips to mean anything. We kept the pooling of several pictures into one row because it
+# did better on small pictures and between the studio and Weizmann, and makes rows more reliable.
 #
-# The orange bar has no wavelet at all, only the block means of the same pictures, and it scores as
+# The last bar has no wavelet at all, only the block means of the same pictures, and it scores as
 # well. On these clips we cannot show that the transform earns its keep. Here is each action's
 # recall on CASIA, and then `improved` on this lesson's clips.
 
@@ -333,7 +335,7 @@ harkit.show(harkit.evaluate(harkit.method("wavelet"), clips))
 #
 # <details><summary>Answer</summary>
 #
-# To level 3, since everything is twice as large. That is why `improved` scales its window to the
+# To level 3, since everything is twice as large. That is why `improved` scales its box to the
 # person before it transforms it.
 #
 # </details>

@@ -7,7 +7,8 @@
 #
 # - **You will learn** three ways in which a score misleads, how optical flow and Fisher vectors
 #   describe an action, and how to tell whether one method really beats another.
-# - **You need** lessons 00 and 01, and at least one of lessons 02 to 05.
+# - **You need** [lesson 00](00_video_and_silhouettes.ipynb), [lesson 01](01_trajectories.ipynb),
+#   and at least one of lessons 02 to 05.
 # - **Time:** about 75 minutes.
 
 # %% tags=["parameters"]
@@ -103,7 +104,7 @@ print(f"one against rest: {one_against_rest_accuracy(pd.crosstab(truth, guess)):
 from harkit.plots.style import subplots
 
 scores = random.binomial(90, 0.95, size=1000)
-figure, axes = subplots(size=(7, 2.6))
+figure, axes = subplots(size=(9, 2.6))
 axes.bar(*np.unique(scores, return_counts=True))
 axes.locator_params(integer=True)
 axes.set(title="One method, a thousand data sets", xlabel="Clips right, of 90", ylabel="Data sets")
@@ -205,12 +206,13 @@ trajectories(clips, clip=clip)
 # A trajectory's histograms are its descriptor. A clip gives a **bag** of them, in no order, but a
 # classifier wants a row of fixed length. So we fit a mixture of Gaussians to the descriptors of the
 # training clips, as a vocabulary of typical motions. A **Fisher vector** says how a new bag of $N$
-# descriptors $x_n$ would pull on it. For Gaussian $k$, with mean $\mu_k$, spread $\sigma_k$, weight
-# $w_k$ and a share $\gamma_{nk}$ in each descriptor, the pull on the mean is
+# descriptors $\mathbf x_n$ would pull on it. For Gaussian $i$, with mean $\mu_i$, standard
+# deviation $\sigma_i$, weight $w_i$ and a share $\gamma_{ni}$ in each descriptor, the pull on the
+# mean is
 #
-# $$\frac{1}{N\sqrt{w_k}} \sum_n \gamma_{nk}\, \frac{x_n - \mu_k}{\sigma_k}$$
+# $$\frac{1}{N\sqrt{w_i}} \sum_n \gamma_{ni}\, \frac{\mathbf x_n - \mu_i}{\sigma_i}$$
 #
-# and there is a like term for $\sigma_k$. In two dimensions we can draw it.
+# and there is a like term for $\sigma_i$. In two dimensions we can draw it.
 
 # %%
 from sklearn.mixture import GaussianMixture
@@ -225,8 +227,8 @@ mixture = GaussianMixture(3, covariance_type="diag", random_state=0).fit(trainin
 on_means, on_deviations = fisher_vectors(bag[None], mixture).reshape(2, 3, 2)
 
 # %%
-figure, axes = subplots(size=(8, 3.2))
-axes.scatter(*training.T, s=8, color="silver", label="training descriptors")
+figure, axes = subplots(size=(9, 3.6))
+axes.scatter(*training.T, s=8, color="grey", alpha=0.5, label="training descriptors")
 axes.scatter(*bag.T, s=14, label="one clip's bag")
 axes.quiver(*mixture.means_.T, *on_means.T, angles="xy", scale_units="xy", scale=0.4)
 axes.set(title="The pull on each mean", xlabel="Feature 1", ylabel="Feature 2", aspect="equal")
@@ -323,8 +325,9 @@ Comparer(clips, ["moments", "chi", "flow"])
 # %%
 from harkit.evaluation import stored
 from harkit.methods.registry import METHODS
+from harkit.plots.tables import by_data
 
-stored.overview(list(METHODS))
+stored.overview(list(METHODS)).rename_axis([None, None])
 
 # %% [markdown]
 # One more leak remains, and no code can stop it: the experimenter. Every `improved` preset was
@@ -356,7 +359,7 @@ for name, mistakes in weizmann.wrong.drop(best).items():
 # That is also the question you will ask of your own videos.
 
 # %%
-stored.transfer(METHODS)
+by_data(stored.transfer(METHODS).reset_index(names="Method").rename(columns={"data": "Data"}))
 
 # %% [markdown]
 # ## Quiz

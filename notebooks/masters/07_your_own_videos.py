@@ -6,8 +6,9 @@
 #
 # - **You will learn** to record data that can be tested fairly, to label a recording over time,
 #   and to add a method of your own.
-# - **You need** lessons 00 and 06, a phone or a webcam, and two more willing people. Until you have
-#   recorded anything, the studio (synthetic) stands in.
+# - **You need** [lesson 00](00_video_and_silhouettes.ipynb), [lesson 06](06_compare.ipynb), a phone
+#   or a webcam, and two more willing people. Until you have recorded anything, the studio
+#   (synthetic) stands in.
 # - **Time:** about 60 minutes, half of it on your feet.
 
 # %% tags=["parameters"]
@@ -72,7 +73,7 @@ print("use frame i = ", *(f"{i:4}" for i in shown))
 # | Stand the camera on something | silhouettes assume that only the person moves |
 # | Keep head and feet in view, with room to spare | lengths are measured in body heights |
 # | Choose a plain wall, unlike the clothes; no window | a silhouette is a difference of colour |
-# | Film walks from the side, in both directions | otherwise "leftwards" is learned as "walk" |
+# | Film walks from the side, in both directions | otherwise "leftwards" is learnt as "walk" |
 # | Have everyone do every action, in one place | otherwise it learns the person or the room |
 # | Keep about three seconds; trim off the walk to the camera | the label must fit every frame |
 #
@@ -122,7 +123,7 @@ harkit.show(result)
 # **Try it**
 #
 # 1. Read the interval beside the score. How good can you claim the method to be?
-# 2. Click a cell off the diagonal, if there is one. Is the fault the method's, or the recording's?
+# 2. Click a count off the diagonal, if there is one. Is the fault the method's, or the recording's?
 # 3. With your own clips, change the protocol to `"clip"`. Which way do you expect the score to go?
 #
 # <details><summary>What you should see</summary>
@@ -138,10 +139,10 @@ harkit.show(result)
 # ## 4. A label over time
 #
 # A clip has one action, but a recording has several, and nobody marks where they change. Every
-# method already gives a score $p_c(r)$ for each action $c$ in each row $r$ of its descriptor, and a
+# method already gives a score $y_c(r)$ for each action $c$ in each row $r$ of its descriptor, and a
 # clip's label is a vote among all the rows. So let only the rows near time $t$ vote:
 #
-# $$\hat c(t) = \arg\max_c \sum_{r \,:\, |t_r - t| \le w/2} p_c(r)$$
+# $$\hat c(t) = \arg\max_c \sum_{r \,:\, |t_r - t| \le w/2} y_c(r)$$
 #
 # How long should the window $w$ be? In this toy, someone walks for 12 seconds, except for a wave
 # of four seconds and a wave of one. The scores are right on average, but noisy.
@@ -158,9 +159,10 @@ labels = {f"w = {w:g} s": uniform_filter1d(lead, round(25 * w)) > 0 for w in (0.
 
 # %%
 figure, axes = subplots(size=(9, 2.4))
-axes.imshow([waving, *labels.values()], cmap="cividis", aspect="auto", extent=(0, 12, 4.5, -0.5))
+strips = [waving, *labels.values()]
+axes.imshow(strips, cmap="Blues", vmax=1.3, aspect="auto", extent=(0, 12, 4.5, -0.5))
 axes.set_yticks(range(5), ["the truth", *labels])
-axes.set(title="Walking (dark) or waving (light), by length of window", xlabel="Time (s)")
+axes.set(title="When the label is 'wave' (blue), by length of window", xlabel="Time (s)")
 figure
 
 # %% [markdown]
@@ -240,7 +242,7 @@ Live(trained(harkit.method("moments"), clips))
 #
 # Leaving an actor out tests a new person before the *same* camera. None of the five papers trains
 # on one data set and tests on another, and yet that is what you do when you point a trained model
-# at your room. Here each `improved` preset learned all ten of Weizmann's actions, and was then
+# at your room. Here each `improved` preset learnt all ten of Weizmann's actions, and was then
 # shown the three that KTH shares with it: other people, grey video, another lens, and in some clips
 # a zoom or a diagonal path. These are stored results on real video.
 #
@@ -250,8 +252,9 @@ Live(trained(harkit.method("moments"), clips))
 # %%
 from harkit.evaluation import stored
 from harkit.methods.registry import METHODS
+from harkit.plots.tables import by_data
 
-stored.transfer(METHODS)
+by_data(stored.transfer(METHODS).reset_index(names="Method").rename(columns={"data": "Data"}))
 
 # %% [markdown]
 # About four of these clips come from each video, so the counts are less sure than they look. Still,
