@@ -13,7 +13,7 @@ import numpy as np
 from nbgrader.api import Gradebook
 
 from benchmarks.common import report, timed
-from harkit.course.grade import find_master
+from harkit.course.notebooks import find_master
 from tests.course.toy import run_command, save, solved
 
 ASSIGNMENT = "03"

@@ -157,20 +157,30 @@ def build(
 
 
 @app.command()
-def check(notebook: Path, timeout: Timeout = 60, memory: Memory = 2) -> None:
+def check(
+    notebook: Annotated[str, Argument(help="A path, or how an assignment's name starts: 03.")],
+    timeout: Timeout = 60,
+    memory: Memory = 2,
+) -> None:
     """Score your own assignment under nbval, as it was last saved. Exits 1 if a check fails."""
     from harkit.course.marking import check_notebook
+    from harkit.course.notebooks import find_notebook
     from harkit.course.sandbox import Sandbox
 
-    marks, notes = check_notebook(notebook, Sandbox(timeout, memory, closed=False))
+    path = find_notebook(notebook)
+    typer.echo(f"Checking {path}, as it was last saved")
+    marks, notes = check_notebook(path, Sandbox(timeout, memory, closed=False))
     checked = [mark for mark in marks if mark.earned is not None]
     for mark in marks:
-        score = "by hand" if mark.earned is None else f"{mark.earned:g} / {mark.points:g}"
-        typer.echo(f"{score:>8}  {mark.name}")
-        if mark.earned not in (None, mark.points):
+        if mark.earned is None:
+            state = "written, and marked by hand" if mark.text else "no written answer yet"
+            typer.echo(f"{'?':>4} / {mark.points:g}  {mark.name} ({state})")
+            continue
+        typer.echo(f"{mark.earned:>4g} / {mark.points:g}  {mark.name}")
+        if mark.earned < mark.points:
             typer.echo(textwrap.indent(mark.text, " " * 12))
-    earned = sum(mark.earned or 0 for mark in checked)
-    typer.echo("\n".join([*notes, f"{earned:g} of {sum(mark.points for mark in checked):g} marks"]))
+    earned, points = sum(m.earned or 0 for m in checked), sum(m.points for m in checked)
+    typer.echo("\n".join([*notes, f"{earned:g} of {points:g} marks for code"]))
     raise typer.Exit(any(mark.points and not mark.earned for mark in checked))
 
 
@@ -184,18 +194,18 @@ def grade(
     jobs: Annotated[int, Option(min=1, help="The most submissions to run at once.")] = 4,
     sandbox: Annotated[bool, Option(help="Shut the submissions in with bubblewrap.")] = True,
 ) -> None:
-    """Grade a class. Marks typed into an earlier gradebook.csv in DIR are kept."""
-    from harkit.course.grade import find_master, grade
+    """Grade a class, or add to the one in DIR. Marks typed into its gradebook.csv are kept."""
+    from harkit.course.grade import grade
+    from harkit.course.notebooks import find_master
     from harkit.course.sandbox import Sandbox
 
     master = find_master(assignment)
     typer.echo(f"Grading by {master}")
     for row in grade(master, submissions, output, Sandbox(timeout, memory, sandbox), jobs):
-        name = "".join(filter(str.isprintable, row["student"]))
-        typer.echo(
-            f"{row['total']:>5g} / {row['out of']:g}  {name}{'  (see notes)' * bool(row['notes'])}"
-        )
+        line = f"{row['total']:>5g} / {row['out of']:g}  {row['student']:<24} {row['notes'][:90]}"
+        typer.echo("".join(filter(str.isprintable, line)).rstrip())
     typer.echo(f"Wrote gradebook.csv, answers.html and feedback/ in {output}")
+    typer.echo("Written answers count once you have typed their marks there and run this again.")
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -1,12 +1,14 @@
 """An assignment's master, in nbgrader's format, and the student copy that is made from it."""
 
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
 
 from nbformat import NotebookNode
 
+from harkit.course.names import binds, reads
 from harkit.course.notebooks import read_master
 from harkit.errors import HarkitError
 
@@ -14,6 +16,8 @@ CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
 TEXT_STUB = ("YOUR ANSWER HERE",)
 REGIONS = {"SOLUTION": "solution", "HIDDEN TESTS": "grade"}  # and the flag that their cell needs
 MARKERS = [f"{end} {region}" for region in REGIONS for end in ("BEGIN", "END")]
+
+Cells = Sequence[NotebookNode]
 
 
 def role(cell: NotebookNode) -> str:
@@ -23,6 +27,15 @@ def role(cell: NotebookNode) -> str:
         return "written"
     roles = {"grade": "check", "solution": "exercise", "locked": "locked"}
     return next((name for flag, name in roles.items() if flags.get(flag)), "given")
+
+
+def name_of(cell: NotebookNode) -> str:
+    flags = cell.metadata.get("nbgrader")
+    return str(flags.get("grade_id", "")) if isinstance(flags, dict) else ""
+
+
+def code_of(cells: Cells, *roles: str) -> list[str]:
+    return [cell.source for cell in cells if cell.cell_type == "code" and role(cell) in roles]
 
 
 def read_assignment(path: Path) -> NotebookNode:
@@ -38,6 +51,15 @@ def read_assignment(path: Path) -> NotebookNode:
             raise HarkitError(f"{path}, in the cell that starts {start!r}: {error}") from None
     if not any(role(cell) in ("check", "written") for cell in master.cells):
         raise HarkitError(f'{path} has nothing to grade. Give a cell the nbgrader flag "grade".')
+    graded = code_of(master.cells, "locked", "check")
+    loose = binds(*code_of(master.cells, "given")) - binds(
+        *graded, *code_of(master.cells, "exercise")
+    )
+    if loose := loose & reads(*graded):
+        raise HarkitError(
+            f"{path}: grading relies on {min(loose)!r}, which a student could change. Give the "
+            'cell that defines it nbgrader={"grade_id": "NAME", "locked": true}.'
+        )
     return master
 
 
@@ -47,11 +69,12 @@ def student_copy(master: NotebookNode) -> NotebookNode:
     for cell in copy.cells:
         cell.source = for_students(cell)
         if role(cell) != "given":
-            cell.id = cell.metadata.nbgrader.grade_id  # the master's id is a hash of the solution
+            cell.id = name_of(cell)  # the master's id is a hash of the solution
             cell.metadata.deletable = False
+        elif cell.cell_type == "code":  # Run All goes on past a figure that needs a later answer
+            cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
     # With these, `harkit check` is as fair as `harkit grade`, whatever happens to the cells.
-    kept = [cell for cell in copy.cells if cell.cell_type == "code" or role(cell) == "written"]
-    copy.metadata.harkit = {"cells": kept}
+    copy.metadata.harkit = {"cells": deepcopy(copy.cells)}
     return copy
 
 

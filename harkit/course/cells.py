@@ -1,16 +1,9 @@
 """Sort out a submission's cells by what they say, since students copy, move and retype them."""
 
-import ast
-import symtable
-from collections.abc import Sequence
-from functools import lru_cache
+from itertools import pairwise
 
-from IPython.core.inputtransformer2 import TransformerManager
-from nbformat import NotebookNode
-
-from harkit.course.assignment import for_students, role
-
-Cells = Sequence[NotebookNode]
+from harkit.course.assignment import Cells, code_of, for_students, name_of, role
+from harkit.course.names import binds, reads, statements
 
 
 def code_to_run(submission: Cells, master: Cells) -> list[str]:
@@ -18,93 +11,49 @@ def code_to_run(submission: Cells, master: Cells) -> list[str]:
 
     The student's copies of the checks are left out, and so are cells that only draw a figure.
     """
-    code = [cell for cell in master if cell.cell_type == "code"]
-    roles = {_gist(for_students(cell)): role(cell) for cell in code}
-    roles |= {_gist(cell.source): "check" for cell in code if role(cell) == "check"}
+    roles = _roles(master) | {_gist(source): "check" for source in code_of(master, "check")}
     sources = [cell.source for cell in submission if cell.cell_type == "code" and cell.source]
-    first = [for_students(cell) for cell in code if role(cell) in ("locked", "exercise")]
-    restored = [cell.source for cell in code if role(cell) in ("locked", "check")]
-    needed = set().union(*map(_reads, restored)).difference(*map(_binds, restored))
-    needed = needed.union(*(_reads(each) for each in sources if _gist(each) not in roles))
-    needed = needed.difference(*(_binds(cell.source) for cell in code if role(cell) == "locked"))
+    needed = reads(*(source for source in sources if _gist(source) not in roles))
+    needed -= binds(*code_of(master, "locked"))
     kept = []
     for source in reversed(sources):
         kind = roles.get(_gist(source), "own")
-        if kind == "own" or (kind == "given" and _binds(source) & needed):
+        if kind == "own" or (kind == "given" and binds(source) & needed):
             kept.append(source)
-            needed |= _reads(source)
-    return [*first, *reversed(kept)]
-
-
-def definitions(source: str) -> str:
-    """What can be saved of a cell that cannot be run: its imports, functions and constants."""
-    safe = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-    return "\n".join(
-        ast.unparse(line)
-        for line in _parse(source).body
-        if isinstance(line, safe)
-        or (
-            isinstance(line, ast.Assign)
-            and not any(isinstance(n, ast.Call) for n in ast.walk(line))
-        )
-    )
+            needed |= reads(source)
+    first = [c for c in master if c.cell_type == "code" and role(c) in ("locked", "exercise")]
+    return [*map(for_students, first), *reversed(kept)]
 
 
 def written_answers(submission: Cells, master: Cells) -> dict[str, str]:
     """For each written question, the text in its cell or in new cells under the question."""
-    questions: dict[str, str] = {}
-    for before, cell in zip([master[0], *master], master, strict=False):
-        if role(cell) == "written":
-            name = cell.metadata.nbgrader.grade_id
-            questions |= {_gist(before.source): name, name: name}
-    given = {_gist(for_students(cell)) for cell in master}
-    answers: dict[str | None, list[str]] = {name: [] for name in [None, *questions.values()]}
-    under = None
+    names = [name_of(cell) for cell in master if role(cell) == "written"]
+    questions = {_gist(a.source): name_of(b) for a, b in pairwise(master) if role(b) == "written"}
+    answers: dict[str, list[str]] = {name: [] for name in ["", *names]}
+    given, under = _roles(master), ""
     for cell in submission:
-        flags = cell.metadata.get("nbgrader")
-        tagged = questions.get(str(flags.get("grade_id"))) if isinstance(flags, dict) else None
-        if _gist(cell.source) in given or tagged:
-            under = tagged or questions.get(_gist(cell.source))
-        if _gist(cell.source) not in given and (tagged or cell.cell_type != "code"):
+        tagged, gist = name_of(cell) in names, _gist(cell.source)
+        if tagged or gist in given:
+            under = name_of(cell) if tagged else questions.get(gist, "")
+        is_prose = cell.cell_type != "code" or (under and not statements(cell.source))
+        if gist and gist not in given and (tagged or is_prose):
             answers[under].append(cell.source)
-    astray = answers.pop(None)  # better to show the marker too much than to lose an answer
-    return {str(name): "\n\n".join(texts or astray).strip() for name, texts in answers.items()}
+    astray = answers.pop("")  # better to show the marker too much than to lose an answer
+    return {name: "\n\n".join(texts or astray).strip() for name, texts in answers.items()}
 
 
-def likeness(submission: Cells, master: Cells) -> tuple[int, int]:
-    """Whether a notebook has none, some or all of the assignment's prose; then its own cells."""
-    prose = {_gist(cell.source) for cell in master if cell.cell_type == "markdown"}
-    given = {_gist(for_students(cell)) for cell in master}
-    gists = {_gist(cell.source) for cell in submission}
-    return round(2 * len(gists & prose) / max(1, len(prose))), len(gists - given)
+def likeness(submission: Cells, master: Cells) -> tuple[int, bool, int]:
+    """Whether a notebook has none, some or all of the assignment's prose; then how far it got."""
+    given, gists = _roles(master), {_gist(cell.source) for cell in submission}
+    prose = {_gist(c.source) for c in master if c.cell_type != "code" and role(c) != "written"}
+    replaced = sum(given[gist] in ("exercise", "written") for gist in given.keys() - gists)
+    worked_in = any(gists - given.keys())
+    return round(2 * len(gists & prose) / len(prose)) if prose else 2, worked_in, replaced
+
+
+def _roles(master: Cells) -> dict[str, str]:
+    return {_gist(for_students(cell)): role(cell) for cell in master}
 
 
 def _gist(source: str) -> str:
     return " ".join(source.split())
-
-
-def _parse(source: str) -> ast.Module:
-    try:
-        return ast.parse(TransformerManager().transform_cell(source))
-    except Exception:  # the kernel will say what is wrong with it
-        return ast.Module([], [])
-
-
-@lru_cache(512)
-def _symbols(source: str) -> list[symtable.Symbol]:
-    """Every use of a global name, at any depth."""
-    try:
-        tables = [symtable.symtable(ast.unparse(_parse(source)), "cell", "exec")]
-    except (SyntaxError, RecursionError):
-        return []
-    for table in tables:
-        tables += table.get_children()
-    return [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
-
-
-def _reads(source: str) -> set[str]:
-    return {symbol.get_name() for symbol in _symbols(source) if symbol.is_referenced()}
-
-
-def _binds(source: str) -> set[str]:
-    return {s.get_name() for s in _symbols(source) if s.is_assigned() or s.is_imported()}

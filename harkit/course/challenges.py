@@ -20,18 +20,18 @@ def accuracy_of(describe: Callable[[Array], Any], inputs: Iterable[Array], clips
     described: list[Array] = []
     for each in inputs:
         answer = test(each)
-        test.that(isinstance(answer.value, np.ndarray), "Return one NumPy array.")
+        vector = answer.shaped()
+        test.that(vector.ndim == 1, f"Give a flat vector, not shape {vector.shape}. Try .ravel().")
+        test.that(np.isfinite(vector), "A descriptor has a NaN or an infinity in it.")
+        test.that(np.isrealobj(vector), "A descriptor must be real. Take its magnitude.")
         described.append(
-            answer.shaped(described[0].shape if described else (np.size(answer.value),))
+            answer.shaped((described or [vector])[0].shape, "All must be equally long.")
         )
-        test.that(np.isfinite(described[-1]), "A descriptor has a NaN or an infinity in it.")
-        test.that(np.isrealobj(described[-1]), "A descriptor must be real. Take its magnitude.")
     rows, labels = np.array(described, float), np.array([clip.label for clip in clips])
     correct = 0
     for train, tested in clips.splits("actor"):
         spread = rows[train].std(axis=0)
         scaled = rows / np.where(spread > 1e-12, spread, np.inf)
-        for n in tested:
-            distances = np.square(scaled[train] - scaled[n]).sum(axis=1)
-            correct += int(labels[train][distances.argmin()] == labels[n])
+        nearest = [np.square(scaled[train] - row).sum(axis=1).argmin() for row in scaled[tested]]
+        correct += int(np.sum(labels[train][nearest] == labels[tested]))
     return correct / len(clips)

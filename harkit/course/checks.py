@@ -23,6 +23,16 @@ class NotYet(HarkitError, AssertionError):
         return [f"Not yet. {self}"]
 
 
+def _carry_on(result: Any) -> None:
+    """A failed check still shows as an error, to nbval too, but Run All goes on to the next."""
+    if result and isinstance(result.error_in_exec, NotYet):
+        result.error_in_exec = None
+
+
+if shell := get_ipython():
+    shell.events.register("post_run_cell", _carry_on)
+
+
 class check:
     """Try a student's function, and explain the first thing that is wrong with it.
 
@@ -49,8 +59,9 @@ class check:
         answer = Answer(self.name, dict(zip(names, inputs, strict=False)) | options)
         try:
             answer.value = self.function(*given, **options)
-        except NotImplementedError:
-            raise NotYet(f"{self.name}, or something that it calls, is not written.") from None
+        except NotImplementedError as error:
+            stub = traceback.extract_tb(error.__traceback__)[-1].name
+            raise NotYet(f"{stub} is not written, or its cell has not run since.") from None
         except (NotYet, MemoryError):
             raise
         except Exception as error:
@@ -77,19 +88,23 @@ class Answer:
         self.name, self.inputs = name, inputs
         self.value: Any = None
 
-    def shaped(self, shape: tuple[int, ...]) -> Array:
+    def shaped(self, shape: tuple[int, ...] | None = None, why: str = "") -> Array:
         """The answer as an array, if it is numbers of this shape."""
         value = _as_array(self.value)
         if value.dtype.kind not in "biufc":
-            self.fail(f"should give numbers of shape {shape}, but gave {_text(self.value)}")
-        if value.shape != shape:
-            swapped = " Are rows and columns exchanged?" * (value.shape == shape[::-1])
-            self.fail(f"should give shape {shape}, but gave shape {value.shape}.{swapped}")
+            self.fail(f"should give numbers, but gave {_text(self.value)}")
+        if shape is not None and value.shape != shape:
+            wanted, got = (
+                f"shape {each}" if each else "one number" for each in (shape, value.shape)
+            )
+            swapped = "Are rows and columns exchanged?" * (value.shape == shape[::-1])
+            self.fail(f"should give {wanted}, but gave {got}. {why}".strip(), swapped)
         return value
 
     def parts(self, *names: str) -> list["Answer"]:
         """The parts of an answer such as `return x, P`."""
-        if not isinstance(self.value, tuple | list) or len(self.value) != len(names):
+        is_several = isinstance(self.value, tuple | list) or _as_array(self.value).ndim > 0
+        if not (is_several and len(self.value) == len(names)):
             self.fail(f"should end with `return {', '.join(names)}`.")
         parts = [Answer(f"{self.name} ({name})", self.inputs) for name in names]
         for part, value in zip(parts, self.value, strict=True):
@@ -115,7 +130,7 @@ class Answer:
         if gave(expected):
             return
         advice = [text for text, wrong in (mistakes or {}).items() if gave(wrong)]
-        value = _as_array(self.value) if advice else self.shaped(expected.shape)
+        value = _as_array(self.value) if advice else self.shaped(expected.shape, why)
         advice = advice or [text for text, wrong in _usual(expected, value) if gave(wrong)]
         if all(each.ndim == 2 and min(each.shape) >= 5 for each in (expected, value)):
             from harkit.plots.style import pictures  # matplotlib is slow to import
@@ -134,16 +149,16 @@ def award(score: float, what: str, levels: Mapping[float, float]) -> float:
     """The marks of the highest level that `score` reaches. End a check cell with it.
 
     >>> award(0.75, "Accuracy", {0.6: 1, 0.7: 2, 0.8: 3})
-    Accuracy: 0.750. Marks: 1 from 0.6, 2 from 0.7, 3 from 0.8.
+    Accuracy: 0.750, which earns 2. Marks: 1 from 0.6, 2 from 0.7, 3 from 0.8.
     2
     """
     steps = ", ".join(f"{marks} from {level}" for level, marks in levels.items())
-    report = f"{what}: {score:.3f}. Marks: {steps}."
-    reached = [marks for level, marks in levels.items() if round(score, 3) >= level]
-    if not reached:
+    earned = max((marks for level, marks in levels.items() if round(score, 3) >= level), default=0)
+    report = f"{what}: {score:.3f}, which earns {earned}. Marks: {steps}."
+    if not earned:
         raise NotYet(report)
     _say(report)
-    return max(reached)
+    return earned
 
 
 def _usual(expected: Array, value: Array) -> Iterator[tuple[str, Array]]:
@@ -170,7 +185,7 @@ def _usual(expected: Array, value: Array) -> Iterator[tuple[str, Array]]:
 
 def _as_array(value: Any) -> Array:
     try:
-        return np.asarray(value)
+        return np.asarray(float(value) if type(value) is int and abs(value) >= 2**63 else value)
     except ValueError:  # parts of unequal shapes
         return np.array(None)
 

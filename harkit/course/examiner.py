@@ -21,12 +21,9 @@ class Examiner:
     def run(self, source: str, points: float) -> None:
         """Announce the marks if the cell gets to its end. As in nbgrader, a last number is them."""
         *body, last = ast.parse(get_ipython().transform_cell(source)).body or [ast.Pass()]
-        value = None
-        exec(compile(ast.Module(body, []), "check", "exec"), self.names)
-        if isinstance(last, ast.Expr):
-            value = eval(compile(ast.Expression(last.value), "check", "eval"), self.names)
-        else:
-            module = ast.fix_missing_locations(ast.Module([last], []))
-            exec(compile(module, "check", "exec"), self.names)
+        if not isinstance(last, ast.Expr):
+            body, last = [*body, last], ast.Expr(ast.parse("None", mode="eval").body)
+        exec(compile(ast.fix_missing_locations(ast.Module(body, [])), "check", "exec"), self.names)
+        value = eval(compile(ast.Expression(last.value), "check", "eval"), self.names)
         is_number = isinstance(value, Real) and not isinstance(value, bool)
         display({f"text/{self.password}": str(value if is_number else points)}, raw=True)

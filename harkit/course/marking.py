@@ -1,15 +1,15 @@
 """Mark one notebook: run the student's code, and then the master's checks."""
 
+import re
 import secrets
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode
-
 from harkit.course import cells
-from harkit.course.assignment import read_assignment, role
+from harkit.course.assignment import Cells, name_of, read_assignment, role
+from harkit.course.names import definitions
 from harkit.course.notebooks import read_notebook
 from harkit.course.sandbox import Sandbox
 from harkit.errors import HarkitError
@@ -37,20 +37,18 @@ class Mark:
     pictures: tuple[str, ...] = ()  # PNG, in base 64
 
 
-def blank_marks(master: cells.Cells, submission: cells.Cells = ()) -> dict[str, Mark]:
+def blank_marks(master: Cells, submission: Cells = ()) -> dict[str, Mark]:
     """The marks before any code has run."""
     answers, marks = cells.written_answers(submission, master), {}
     for cell in master:
         if role(cell) in ("check", "written"):
-            name, points = cell.metadata.nbgrader.grade_id, cell.metadata.nbgrader.points
+            name, points = name_of(cell), cell.metadata.nbgrader.points
             written = (None, answers[name]) if name in answers else ()
             marks[name] = Mark(name, points, *written)
     return marks
 
 
-def mark(
-    submission: cells.Cells, master: cells.Cells, sandbox: Sandbox
-) -> tuple[list[Mark], list[str]]:
+def mark(submission: Cells, master: Cells, sandbox: Sandbox) -> tuple[list[Mark], list[str]]:
     """The marks, and notes on the student's cells. After a fatal cell, it starts again without."""
     marks, notes = blank_marks(master, submission), []
     code = cells.code_to_run(submission, master)
@@ -72,13 +70,15 @@ def mark(
             reports.append({"outputs": [], "ending": "death"})
         for cell, report in zip(list(exam), reports[len(code) + 1 :], strict=False):
             if role(cell) == "check":
-                _read(report, password, marks[cell.metadata.nbgrader.grade_id])
+                _read(report, password, marks[name_of(cell)])
+            if report["ending"]:
+                notes.append(f"The code for {name_of(cell)} {ENDINGS[report['ending']]}")
             if role(cell) == "check" or report["ending"]:
                 exam.remove(cell)
         if code and len(reports) <= len(code) + 1:
             last = min(len(reports), len(code)) - 1
             notes.append(f"The cell {_opening(code[last])} {ENDINGS[reports[-1]['ending']]}")
-            saved = cells.definitions(code[last])
+            saved = definitions(code[last])
             code[last : last + 1] = [saved] * (saved not in ("", code[last]))
         else:
             notes += _errors(code, reports)
@@ -88,7 +88,7 @@ def mark(
 def check_notebook(path: Path, sandbox: Sandbox) -> tuple[list[Mark], list[str]]:
     """Mark a student's notebook by its visible checks, or a master by all of its checks."""
     notebook = read_assignment(path) if path.suffix == ".py" else read_notebook(path)
-    master: list[NotebookNode] = notebook.metadata.get("harkit", {}).get("cells", notebook.cells)
+    master = notebook.metadata.get("harkit", {}).get("cells", notebook.cells)
     if not any(role(cell) == "check" for cell in master):
         raise HarkitError(f"{path} has no checks. Give one of the notebooks in assignments/.")
     return mark(notebook.cells, master, sandbox)
@@ -123,7 +123,8 @@ def _errors(code: list[str], reports: list[dict[str, Any]]) -> list[str]:
 
 
 def _error(output: dict[str, Any]) -> str:
-    return f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
+    text = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
+    return re.sub(r"\(\d+\.py, ", "(", text)  # the kernel's name for a cell means nothing
 
 
 def _opening(source: str) -> str:

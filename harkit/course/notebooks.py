@@ -1,16 +1,15 @@
 """Find a course's folder, and read its masters and notebooks."""
 
 import hashlib
-import zipfile
 from collections import Counter
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
+from harkit import places
 from harkit.errors import HarkitError
 
-MOST_BYTES = 100 * 2**20  # of a notebook, with its pictures
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
@@ -40,6 +39,35 @@ def find_masters(course: Path, name: str = "") -> list[Path]:
     return found
 
 
+def find_master(name: str) -> Path:
+    """The assignment's master at this path, or else the course's one whose name starts so."""
+    if name.endswith(".py") and Path(name).is_file():
+        return Path(name)
+    try:
+        course = course_folder(Path())
+    except HarkitError:
+        course = places.SHIPPED / "notebooks"
+    return _only(name, find_masters(course, f"assignments/{Path(name).name}"))
+
+
+def find_notebook(name: str) -> Path:
+    """The file at this path, or else the course's assignment whose name starts so."""
+    if Path(name).is_file():
+        return Path(name)
+    course = places.lessons_folder() or Path()
+    for folder in (Path("assignments"), Path(), course / "assignments"):
+        if found := [path for path in sorted(folder.glob("*.ipynb")) if path.name.startswith(name)]:
+            return _only(name, found)
+    raise HarkitError(f"There is no file {name}, and no assignment's name starts so.")
+
+
+def _only(name: str, paths: list[Path]) -> Path:
+    if paths[1:]:
+        choice = " or ".join(path.name for path in paths)
+        raise HarkitError(f"{name} could be {choice}. Give more of its name.")
+    return paths[0]
+
+
 def read_master(path: Path) -> NotebookNode:
     """A jupytext py:percent file as a notebook, with the same cell ids every time."""
     import jupytext  # slow to import, and a student's check has no use for it
@@ -59,19 +87,20 @@ def read_master(path: Path) -> NotebookNode:
     return notebook
 
 
-def read_notebook(path: Path | zipfile.Path) -> NotebookNode:
-    """An .ipynb file's cells, with the type, source and metadata of each."""
+def read_notebook(path: Path) -> NotebookNode:
     try:
-        with path.open("rb") as file:
-            notebook = nbformat.convert(nbformat.reader.reads(file.read(MOST_BYTES)), 4)
-        for cell in notebook.cells:
-            source = cell.source.encode(errors="replace").decode().replace("\r\n", "\n")
-            cell.update(cell_type=str(cell.cell_type), source=source)
-            cell.metadata = nbformat.from_dict(dict(cell.get("metadata", {})))
+        return parse_notebook(path.read_bytes())
     except Exception as error:  # a damaged file can fail anywhere in the reader
-        raise HarkitError(
-            f"{path} is missing, damaged, over 100 MB or not a notebook. Save it from JupyterLab."
-        ) from error
+        raise HarkitError(f"{path} is damaged or not a notebook. Save it again.") from error
+
+
+def parse_notebook(content: bytes) -> NotebookNode:
+    """An .ipynb file, in which each cell is sure to have a type, a source and metadata."""
+    notebook = nbformat.convert(nbformat.reader.reads(content), 4)
+    for cell in notebook.cells:
+        source = cell.source.encode(errors="replace").decode().replace("\r\n", "\n")
+        cell.update(cell_type=str(cell.cell_type), source=source)
+        cell.metadata = nbformat.from_dict(dict(cell.get("metadata", {})))
     return notebook
 
 

@@ -72,15 +72,8 @@ class Sandbox:
         program = shutil.which("bwrap")
         if program is None:
             raise HarkitError(NO_BUBBLEWRAP)
-        words = [
-            program,
-            "--unshare-all",
-            "--die-with-parent",
-            "--new-session",
-            "--cap-drop",
-            "ALL",
-        ]
-        words += ["--proc", "/proc", "--dev", "/dev"]
+        words = [program, "--unshare-all", "--die-with-parent", "--new-session"]
+        words += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
         for scratch in ("/tmp", "/dev/shm", "/home/student"):
             words += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
         python = [sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix), *_libraries()]

@@ -1,30 +1,48 @@
 """Find each student's notebook in what Moodle or Canvas exports, or in a plain folder."""
 
 import re
+import time
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePath
+from typing import IO, Any, NamedTuple
 
 from nbformat import NotebookNode
 
-from harkit.course import cells
-from harkit.course.notebooks import digest, read_notebook
+from harkit.course.assignment import Cells, name_of
+from harkit.course.cells import likeness
+from harkit.course.notebooks import digest, parse_notebook
 from harkit.errors import HarkitError
 
-MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")  # Name_123_assignsubmission_file_...
-CANVAS = re.compile(r"([^_]+)_(?:late_)?(\d+)_\d+_", re.IGNORECASE)  # name_LATE_123_456_...
+MOST_BYTES = 100 * 2**20  # of a notebook, with its pictures
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
+CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>late_)?(?P<id>\d+)_(?P<upload>\d+)_", re.IGNORECASE)
 LITTER = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini")
+NOTEBOOK = re.compile(r".*\.ipynb(\.\w+)?(?<!\.pdf)(?<!\.html)", re.IGNORECASE)  # .json, .txt
 
-File = Path | zipfile.Path
+
+class File(NamedTuple):
+    path: PurePath
+    saved: tuple[int, ...]  # year, month, day and so on
+    open: Callable[[], IO[Any]]
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return bytes(file.read(MOST_BYTES))
 
 
 @dataclass
 class Submission:
+    """The cells of a student's notebook, and notes on how it was found."""
+
     student: str
     id: str
-    files: list[File] = field(default_factory=list)
+    cells: Cells = ()
+    notes: list[str] = field(default_factory=list)
 
     @property
     def page(self) -> str:
@@ -33,52 +51,85 @@ class Submission:
         words = re.findall(r"\w+", who.encode("ascii", "ignore").decode()[:60])
         return "-".join([*words, f"{digest(who)[:6]}.html"])
 
-    def notebook(self, master: cells.Cells) -> tuple[list[NotebookNode], list[str]]:
-        """The cells of the notebook that is most like this assignment, and notes on the choice."""
-        readable, notes = [], []
-        for file in self.files:
-            if ".ipynb" in file.name.lower():  # browsers may add .json or .txt
-                try:
-                    readable.append((file.name, read_notebook(file).cells))
-                except HarkitError:
-                    notes.append(f"{file.name} is damaged, too large or not a notebook.")
-        if not readable:
-            return [], notes or [f"No notebook among: {', '.join(f.name for f in self.files)}."]
-        name, chosen = max(readable, key=lambda pair: cells.likeness(pair[1], master))
-        if len(readable) > 1:
-            notes.append(f"Of {len(readable)} notebooks, {name} was graded.")
-        return chosen, notes
 
-
-def find_submissions(path: Path, leave_out: Path) -> list[Submission]:
+def find_submissions(path: Path, master: Cells, leave_out: Path) -> list[Submission]:
     """The students of a folder, a zip or a single notebook. A zip is read, never unpacked."""
-    root: File = path
-    if path.is_file() and zipfile.is_zipfile(path):
-        root = zipfile.Path(path)
-        inside = [each for each in root.iterdir() if not LITTER.fullmatch(each.name)]
-        if len(inside) == 1 and inside[0].is_dir() and not MOODLE.match(inside[0].name):
-            root = inside[0]
-    elif not (path.is_dir() or (path.is_file() and path.suffix == ".ipynb")):
+    if path.is_dir():
+        path = path.resolve()
+        grades = {leave_out.resolve()} - {path, *path.parents}
+        real = (each for each in path.rglob("*") if not each.is_symlink())  # a link may be a master
+        files = list(_on_disk(path, (each for each in real if grades.isdisjoint(each.parents))))
+    elif path.is_file() and path.suffix == ".ipynb":
+        files = list(_on_disk(path.parent, [path]))
+    elif zipfile.is_zipfile(path):
+        files = list(_in_zip(path))
+        top, *others = {file.path.parts[0] for file in files} or {""}
+        if not others and not MOODLE.match(top) and all(f.path.parent.name for f in files):
+            files = [file._replace(path=file.path.relative_to(top)) for file in files]
+    else:
         raise HarkitError(f"{path} is neither a folder nor a whole zip file. Download it again.")
-    found: dict[tuple[str, str], Submission] = {}
-    for parts, file in (
-        _files(root, leave_out.resolve()) if root.is_dir() else [([path.name], path)]
-    ):
-        named = next(filter(None, [*map(MOODLE.match, parts), *map(CANVAS.match, parts)]), None)
-        plain = parts[0] if parts[1:] else Path(parts[0]).stem
-        who = (named[1], named[2]) if named else (plain, "")
-        found.setdefault(who, Submission(*who)).files.append(file)
-    if not any(".ipynb" in file.name.lower() for each in found.values() for file in each.files):
+    if not any(NOTEBOOK.fullmatch(f.path.name) or f.path.suffix == ".zip" for f in files):
         raise HarkitError(f"There is no notebook in {path}. Give the folder or zip of submissions.")
-    return [found[who] for who in sorted(found, key=lambda who: (who[0].casefold(), who))]
+    students: dict[tuple[str, str], list[File]] = {}
+    for file in files:
+        parts = file.path.parts
+        named = next(filter(None, [*map(MOODLE.match, parts), *map(CANVAS.match, parts)]), None)
+        who = (
+            (named["name"], named["id"])
+            if named
+            else (parts[0] if parts[1:] else file.path.stem, "")
+        )
+        students.setdefault(who, []).append(file)
+    in_order = sorted(students, key=lambda who: (who[0].casefold(), who))
+    return [Submission(*who, *_choose(students[who], master)) for who in in_order]
 
 
-def _files(folder: File, leave_out: Path) -> Iterator[tuple[list[str], File]]:
-    """Every file, with the names that lead to it. A link might lead to the master."""
-    entries: list[File] = list(folder.iterdir())
-    for each in sorted(entries, key=str):
-        skipped = isinstance(each, Path) and (each.is_symlink() or each.resolve() == leave_out)
-        if skipped or LITTER.fullmatch(each.name):
-            continue
-        below = _files(each, leave_out) if each.is_dir() else [([], each)]
-        yield from (([each.name, *parts], file) for parts, file in below)
+def _choose(files: list[File], master: Cells) -> tuple[Cells, list[str]]:
+    """The notebook that is most like the finished assignment, and of equals the newest."""
+    notebooks, notes = [], []
+    for file in (waiting := sorted(files, key=lambda file: file.path)):
+        try:
+            if file.path.suffix == ".zip" and file in files:  # but no zip within that one
+                inside = _in_zip(BytesIO(file.read()))
+                waiting += [each._replace(path=file.path / each.path) for each in inside]
+            elif NOTEBOOK.fullmatch(file.path.name):
+                cells = parse_notebook(file.read()).cells
+                notebooks.append((file, list(map(_without_outputs, cells))))
+        except Exception:  # a damaged file can fail anywhere in its reader
+            notes.append(f"{file.path.name} is empty, damaged or too large.")
+    if not notebooks:
+        return [], notes or [f"No notebook among: {', '.join(f.path.name for f in waiting)[:300]}."]
+    file, cells = max(notebooks, key=lambda pair: (likeness(pair[1], master), _newness(pair[0])))
+    if len(notebooks) > 1:
+        notes.append(f"Of {len(notebooks)} notebooks, {file.path.name} was graded.")
+    if not likeness(cells, master)[0]:
+        notes.append(f"{file.path.name} lacks this assignment's text. Is it the right notebook?")
+    if (canvas := CANVAS.match(file.path.parts[0])) and canvas["late"]:
+        notes.append("Canvas marks it as late.")
+    return cells, notes
+
+
+def _without_outputs(cell: NotebookNode) -> NotebookNode:
+    flags = {"nbgrader": {"grade_id": name_of(cell)}}
+    return NotebookNode(cell_type=cell.cell_type, source=cell.source, metadata=flags)
+
+
+def _newness(file: File) -> tuple[int, tuple[int, ...], int]:
+    """Canvas numbers its uploads, and a second copy of "work" is called "work (1)"."""
+    canvas = CANVAS.match(file.path.parts[0])
+    return int(canvas["upload"]) if canvas else 0, file.saved, len(file.path.name)
+
+
+def _on_disk(folder: Path, paths: Iterable[Path]) -> Iterator[File]:
+    for path in paths:
+        name = path.relative_to(folder)
+        if path.is_file() and not any(map(LITTER.fullmatch, name.parts)):
+            yield File(name, time.localtime(path.stat().st_mtime)[:6], partial(path.open, "rb"))
+
+
+def _in_zip(source: Path | BytesIO) -> Iterator[File]:
+    archive = zipfile.ZipFile(source)
+    for entry in archive.infolist():
+        name = PurePath(entry.filename)
+        if not entry.is_dir() and not any(map(LITTER.fullmatch, name.parts)):
+            yield File(name, entry.date_time, partial(archive.open, entry))

@@ -56,6 +56,9 @@ def test_assignment_has_its_parts(number):
     assert re.search(rf"\*\*Marks:\*\*\s+{total}\.", opening)
     assert total == 20
     assert "Binder" in opening
+    headings = re.findall(r"(?m)^# ## .* \((\d) marks\)$", MASTERS[number].read_text("utf-8"))
+    points = [cell.metadata.nbgrader.points for cell in cells_of(number, "check", "written")]
+    assert list(map(int, headings)) == points
 
 
 @every_assignment
@@ -147,6 +150,39 @@ def test_every_cell_of_a_solved_student_copy_runs(number):
     assert eval(challenge[challenge.index("award(") :], names) == 3
 
 
+@pytest.mark.parametrize(
+    ("number", "name", "usual", "other"),
+    [
+        ("00", "segment", "np.array(silhouettes)", "silhouettes"),
+        (
+            "00",
+            "best_threshold",
+            "(find(threshold), truth)",
+            "(silhouettes=find(threshold=threshold), truth=truth)",
+        ),
+        ("01", "follow", "predict(x, P, dt)", "predict(list(x), P=P, dt=dt)"),
+        (
+            "02",
+            "moment",
+            "(dx**p * dy**q * picture[y, x]).sum()",
+            "sum((a - about[0]) ** p * (b - about[1]) ** q * int(picture[b, a]) "
+            "for a, b in zip(x.tolist(), y.tolist()))",
+        ),
+        ("02", "states_of", "step(h, f)", "step(h=h, f=f)"),
+        ("03", "fading_history", "prepare(mask)", "prepare(mask=mask)"),
+        ("04", "slopes", "across / 2, down / 2", "np.array([across, down]) / 2"),
+        ("04", "block_histograms", "(Gx[y, x], Gy[y, x])", "(Gx=Gx[y, x], Gy=Gy[y, x])"),
+        ("05", "energy_shares", "level(picture)", "level(picture=picture)"),
+        ("05", "shift_between", "respond(before)", "respond(picture=before)"),
+        ("06", "nested_predict", "folds[~tested], c)", "folds=folds[~tested], classify=c)"),
+    ],
+)
+def test_another_way_to_write_the_answer_passes_the_hidden_tests_too(number, name, usual, other):
+    solution = named(number, f"{name}_code").source
+    assert usual in solution
+    try_answer(number, solution.replace(usual, other), named(number, name).source)
+
+
 def test_other_right_answers_pass():
     answers = {
         ("06", "fair_folds"): """def fair_folds(actors, count):
@@ -168,7 +204,6 @@ def test_other_right_answers_pass():
 
 def test_plain_nbval_fails_an_unsolved_exercise_and_goes_on(tmp_path):
     notebook = nbformat.read(target_of(MASTERS["01"], COURSE), 4)
-    notebook.cells = [cell for cell in notebook.cells if role(cell) != "given"]
     solved = next(cell for cell in notebook.cells if cell.id == "predict_code")
     solved.source = named("01", "predict_code").source
     nbformat.write(notebook, tmp_path / "mine.ipynb")

@@ -4,7 +4,7 @@ from nbformat.v4 import new_code_cell, new_output
 
 from harkit.course.build import WIDGET, build
 from harkit.errors import HarkitError
-from tests.course.toy import MASTER, write_master
+from tests.course.toy import MASTER, header, write_master
 
 LESSON = f"""# %%
 import os, sys, ipywidgets
@@ -105,3 +105,9 @@ def test_an_unknown_name_lists_the_masters(tmp_path):
     write_master(tmp_path)
     with pytest.raises(HarkitError, match=r"assignments/toy\.py"):
         list(build(["09"], tmp_path))
+
+
+def test_a_check_may_not_rely_on_a_cell_that_students_can_change(tmp_path):
+    write_master(tmp_path, MASTER.replace(header("setup", locked=True), "# %%"))
+    with pytest.raises(HarkitError, match="relies on 'award', which a student could change"):
+        list(build([], tmp_path))

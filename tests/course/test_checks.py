@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from harkit.course import checks
+from harkit.course.challenges import accuracy_of
 from harkit.course.checks import NotYet, award, check
 
 
@@ -40,6 +41,23 @@ def test_an_error_names_the_students_own_line():
 
     with pytest.raises(NotYet, match=r"(?s)raised ValueError.*return np.stack\(values\)"):
         check(mine)([])
+
+
+def test_an_unwritten_helper_is_named():
+    def helper():
+        raise NotImplementedError
+
+    with pytest.raises(NotYet, match="helper is not written"):
+        check(lambda: helper())()
+
+
+@pytest.mark.parametrize(
+    ("describe", "advice"),
+    [(lambda n: np.ones((2, 2)), "flat vector"), (lambda n: [1] * n, "equally long")],
+)
+def test_a_descriptor_must_be_a_vector_of_one_length(describe, advice):
+    with pytest.raises(NotYet, match=advice):
+        accuracy_of(describe, [1, 2], None)
 
 
 def test_a_score_of_nan_earns_nothing():

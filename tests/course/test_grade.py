@@ -14,7 +14,8 @@ from typer.testing import CliRunner
 from harkit import places
 from harkit.cli import app
 from harkit.course.assignment import read_assignment, student_copy
-from harkit.course.grade import find_master, grade
+from harkit.course.grade import grade
+from harkit.course.notebooks import find_master, find_notebook
 from harkit.course.sandbox import Sandbox
 from harkit.errors import HarkitError
 from tests.course.toy import (
@@ -125,7 +126,8 @@ def test_notes_and_feedback_say_what_happened(graded):
     assert (rows["broken"]["total"], "damaged" in rows["broken"]["notes"]) == ("0", True)
     assert "ran out of memory" in rows["hog"]["notes"]
     assert "'double(1)' stopped the kernel" in rows["dying"]["notes"]
-    assert "SyntaxError" in rows["rearranged"]["notes"]
+    assert "The code for double stopped the kernel" in rows["dying"]["notes"]
+    assert re.search(r"SyntaxError: .* \(line 1\)", rows["rearranged"]["notes"])
     assert "should give" in page(graded, "hard-coded")
     assert "model answer" not in page(graded, "hard-coded").lower()
 
@@ -178,15 +180,28 @@ def test_masters_are_found_by_name_outside_a_course(tmp_path, monkeypatch):
         find_master("0")
 
 
+def test_a_students_notebook_is_found_by_how_its_name_starts(tmp_path, monkeypatch):
+    for name in (places.FIRST_LESSON, "assignments/00_a.ipynb", "assignments/01_b.ipynb"):
+        save(nbformat.v4.new_notebook(), tmp_path / name)
+    (tmp_path / "data").mkdir()
+    for folder in ("", "assignments", "data"):
+        monkeypatch.chdir(tmp_path / folder)
+        assert find_notebook("00").resolve() == tmp_path / "assignments" / "00_a.ipynb"
+    with pytest.raises(HarkitError, match="Give more of its name"):
+        find_notebook("0")
+    with pytest.raises(HarkitError, match="There is no file 09"):
+        find_notebook("09")
+
+
 def test_check_prints_a_score_for_each_exercise(tmp_path):
     notebook = handed_in(write_master(tmp_path), double_code=DOUBLE, double=None, negate="3")
     result = CliRunner().invoke(app, ["check", str(save(notebook, tmp_path / "my work.ipynb"))])
-    assert re.findall(r"(?m)^ *(\d / \d|by hand)  (\w+)", result.output) == [
+    assert re.findall(r"(?m)^ *(. / \d)  (.+)", result.output) == [
         ("2 / 2", "double"),
         ("0 / 3", "negate"),
-        ("by hand", "why"),
+        ("? / 5", "why (no written answer yet)"),
     ]
-    assert result.output.endswith("2 of 5 marks\n")
+    assert result.output.endswith("2 of 5 marks for code\n")
     assert result.exit_code == 1
 
 
@@ -260,7 +275,9 @@ def test_the_manuals_example_is_a_working_assignment(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert CliRunner().invoke(app, ["build", "toy"]).exit_code == 0
     assert "argwhere" not in Path("assignments/toy.ipynb").read_text("utf-8")
-    assert CliRunner().invoke(app, ["check", str(master)]).output.endswith("2 of 2 marks\n")
+    assert (
+        CliRunner().invoke(app, ["check", str(master)]).output.endswith("2 of 2 marks for code\n")
+    )
 
 
 def test_a_notebook_that_breaks_the_runner_costs_only_its_author(tmp_path, monkeypatch):
@@ -276,3 +293,39 @@ def test_a_notebook_that_breaks_the_runner_costs_only_its_author(tmp_path, monke
     save(handed_in(master), tmp_path / "in" / "bob.ipynb")
     ada, bob = grade(master, tmp_path / "in", tmp_path / "out", Sandbox())
     assert (ada["total"], "could not be run" in ada["notes"], bob["total"]) == (0, True, 4)
+
+
+def test_a_week_of_late_work_marking_and_mending(tmp_path, monkeypatch):
+    runs = []
+
+    def run(self, cells, seconds):
+        """Gives 2 for each check, or 1 to a notebook that says "weak"."""
+        runs.append(cells)
+        data = {f"text/{cells[-1].partition('.')[0]}": "1" if "weak" in cells else "2"}
+        return [{"outputs": [{"data": data}], "ending": ""}] * len(cells)
+
+    def totals(source):
+        runs.clear()
+        rows = grade(master, tmp_path / source, out, Sandbox())
+        return {row["student"]: row["total"] for row in rows}, len(runs)
+
+    monkeypatch.setattr(Sandbox, "run", run)
+    master, out = write_master(tmp_path), tmp_path / "out"
+    save(handed_in(master, "weak"), tmp_path / "in" / "ada.ipynb")
+    save(handed_in(master, why="Bob's reason"), tmp_path / "in" / "bob.ipynb")
+    save(handed_in(master, why="Ada's reason"), tmp_path / "late" / "ada.ipynb")
+    assert totals("in") == ({"ada": 2, "bob": 4}, 3)  # the master's solution is run too
+    assert totals("late") == ({"ada": 4, "bob": 4}, 2)
+    assert (out / "answers.html").read_text("utf-8").count("s reason") == 2
+    assert "replaces an earlier" in gradebook(out)["ada"]["notes"]
+
+    book = out / "gradebook.csv"
+    book.write_bytes(book.read_bytes().replace(b"bob,,2,2,,", b"bob,,2,2,5,"))
+    assert totals("in") == ({"ada": 4, "bob": 9}, 0)  # nor does Ada's first attempt come back
+    assert "9 / 10" in page(out, "bob")
+
+    write_master(tmp_path, MASTER.replace("731", "732"))
+    assert totals("in") == ({"ada": 4, "bob": 9}, 3)
+
+    book.write_bytes(re.sub(rb"(?m)^ada,.*\n", b"", book.read_bytes()))
+    assert totals("in") == ({"ada": 2, "bob": 9}, 2)

@@ -1,3 +1,4 @@
+import os
 import shutil
 import zipfile
 
@@ -5,7 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from harkit.course.assignment import read_assignment
-from harkit.course.cells import code_to_run, definitions
+from harkit.course.cells import code_to_run, written_answers
+from harkit.course.names import definitions
 from harkit.course.submissions import Submission, find_submissions
 from harkit.errors import HarkitError
 from tests.course.toy import DOUBLE, NEGATE, handed_in, save, write_master
@@ -31,18 +33,20 @@ def test_students_are_found_as_moodle_and_canvas_name_them(tmp_path, packing):
     if packing != "folder":
         inside = (source, ".") if packing == "zip" else (tmp_path, "in")
         source = tmp_path / shutil.make_archive(tmp_path / "export", "zip", *inside)
-    found = find_submissions(source, tmp_path / "out")
+    found = find_submissions(source, read_assignment(master).cells, tmp_path / "out")
     assert sorted((each.student, each.id) for each in found) == sorted(EXPORT.values())
     assert len({each.page for each in found}) == len(found)
-    cells = read_assignment(master).cells
-    assert [each.student for each in found if each.notebook(cells)[1]] == ["Online Only"]
+    assert {each.student: each.notes for each in found if each.notes} == {
+        "Online Only": ["No notebook among: onlinetext.html."],
+        "roerichard": ["Canvas marks it as late."],
+    }
 
 
 def test_links_and_earlier_grades_are_not_submissions(tmp_path):
     save(new_notebook(), tmp_path / "ada.ipynb")
     save(new_notebook(), tmp_path / "out" / "answers.html")
     (tmp_path / "bob.ipynb").symlink_to(tmp_path / "ada.ipynb")
-    assert [each.student for each in find_submissions(tmp_path, tmp_path / "out")] == ["ada"]
+    assert [each.student for each in find_submissions(tmp_path, [], tmp_path / "out")] == ["ada"]
 
 
 def test_a_name_cannot_lead_out_of_the_feedback_folder():
@@ -53,19 +57,67 @@ def test_a_cut_off_zip_and_an_empty_one_are_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("notes.txt", "text")
     with pytest.raises(HarkitError, match="no notebook"):
-        find_submissions(tmp_path / "a.zip", tmp_path / "out")
+        find_submissions(tmp_path / "a.zip", [], tmp_path / "out")
     (tmp_path / "a.zip").write_bytes((tmp_path / "a.zip").read_bytes()[:40])
     with pytest.raises(HarkitError, match="Download it again"):
-        find_submissions(tmp_path / "a.zip", tmp_path / "out")
+        find_submissions(tmp_path / "a.zip", [], tmp_path / "out")
+
+
+def only_student(master):
+    folder = master.parents[2]
+    (student,) = find_submissions(folder / "in", read_assignment(master).cells, folder / "out")
+    return student
 
 
 def test_of_several_notebooks_the_worked_assignment_is_chosen(tmp_path):
     master = write_master(tmp_path)
     scratch = new_notebook(cells=[new_code_cell(str(n)) for n in range(30)])
     notebooks = {"a": handed_in(master), "b": handed_in(master, double_code=DOUBLE), "c": scratch}
-    files = [save(each, tmp_path / f"{name}.ipynb") for name, each in notebooks.items()]
-    _, notes = Submission("ada", "", files).notebook(read_assignment(master).cells)
-    assert notes == ["Of 3 notebooks, b.ipynb was graded."]
+    for name, each in notebooks.items():
+        save(each, tmp_path / "in" / "ada" / f"{name}.ipynb")
+    assert only_student(master).notes == ["Of 3 notebooks, b.ipynb was graded."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "seconds_later"),
+    [
+        ("ada_5_999_toy.ipynb", "ada_5_1000_a.ipynb", -9),
+        ("ada/toy.ipynb", "ada/toy (1).ipynb", 0),
+        ("ada/the draft.ipynb", "ada/toy.ipynb", 9),
+    ],
+)
+def test_of_two_attempts_the_newer_is_chosen(tmp_path, old, new, seconds_later):
+    master = write_master(tmp_path)
+    first = save(handed_in(master, "scratch = 1", double_code="wrong"), tmp_path / "in" / old)
+    second = save(handed_in(master, double_code=DOUBLE), tmp_path / "in" / new)
+    os.utime(first, (10**9,) * 2)
+    os.utime(second, (10**9 + seconds_later,) * 2)
+    assert DOUBLE in [cell.source for cell in only_student(master).cells]
+
+
+def test_a_students_own_zip_is_opened(tmp_path):
+    master = write_master(tmp_path)
+    save(handed_in(master, double_code=DOUBLE), tmp_path / "work" / "toy.ipynb")
+    save(handed_in(master), tmp_path / "work" / ".ipynb_checkpoints" / "toy-checkpoint.ipynb")
+    (tmp_path / "work" / "toy.ipynb.pdf").write_text("%PDF")
+    shutil.make_archive(
+        tmp_path / "in" / "Ada_1_assignsubmission_file" / "w", "zip", tmp_path, "work"
+    )
+    ada = only_student(master)
+    assert (ada.student, ada.notes) == ("Ada", [])
+    assert DOUBLE in [cell.source for cell in ada.cells]
+
+
+def test_the_wrong_notebook_is_pointed_out(tmp_path):
+    save(new_notebook(cells=[new_code_cell("lesson = 3")]), tmp_path / "in" / "ada.ipynb")
+    assert "right notebook?" in only_student(write_master(tmp_path)).notes[0]
+
+
+@pytest.mark.parametrize("answer", ["# Because it is.", "Because it's so, I think."])
+def test_a_written_answer_in_a_code_cell_is_found(tmp_path, answer):
+    master = write_master(tmp_path)
+    notebook = handed_in(master, "", answer, "scratch = 1")
+    assert written_answers(notebook.cells, read_assignment(master).cells) == {"why": answer}
 
 
 @pytest.mark.parametrize(
@@ -74,8 +126,8 @@ def test_of_several_notebooks_the_worked_assignment_is_chosen(tmp_path):
 )
 def test_a_broken_file_is_a_note(tmp_path, content):
     (tmp_path / "a.ipynb").write_bytes(content)
-    cells, (note,) = Submission("ada", "", [tmp_path / "a.ipynb"]).notebook([])
-    assert (cells, "damaged" in note) == ([], True)
+    (ada,) = find_submissions(tmp_path, [], tmp_path / "out")
+    assert (ada.cells, ada.notes) == ([], ["a.ipynb is empty, damaged or too large."])
 
 
 def test_a_given_cell_is_run_only_if_the_students_code_uses_it(tmp_path):

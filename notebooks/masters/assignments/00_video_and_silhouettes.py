@@ -14,15 +14,15 @@
 # what it finds, and choose its threshold by measurement.
 #
 # - **Time:** about two hours, after [lesson 00](../00_video_and_silhouettes.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 00_video_and_silhouettes.ipynb` in a terminal in
-#   this folder. Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 00` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -38,7 +38,7 @@ scene = np.median(clip.frames, axis=0)  # stands in for a picture of the empty s
 harkit.show(clip, scene=scene.astype(np.uint8), truth=clip.masks)
 
 # %% [markdown]
-# ## 1. How far apart are two colours?
+# ## 1. How far apart are two colours? (2 marks)
 #
 # A red coat can be exactly as bright as a grey wall, so compare colours and not grey levels. Treat
 # a pixel as a point with three coordinates, and measure the straight line between the frame $I$ and
@@ -70,7 +70,8 @@ def change(frame, background):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "change", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "change", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check change.
 with check(change) as test:
     wall = np.array([[[100, 100, 100], [100, 100, 100]]], np.uint8)
     test(np.array([[[103, 104, 100], [100, 100, 100]]], np.uint8), wall).gives(
@@ -83,6 +84,8 @@ with check(change) as test:
     test(np.array([[[70, 60, 100], [100, 100, 200]]], np.uint8), wall).gives(
         [[50, 100]], "uint8 wraps round below 0 and above 255. Convert to float before subtracting."
     )
+    test(wall * 0, wall + 155).gives([[441.673] * 2], "Squares outgrow int16 too. Use floats.")
+    test(wall, wall + 0.5).gives([[0.866] * 2], "A background may hold fractions. Keep them.")
     ### BEGIN HIDDEN TESTS
     a, b = np.random.default_rng(41).integers(0, 256, (2, 7, 9, 3), np.uint8)
     test(a, b).gives(np.hypot.reduce(a.astype(int) - b, axis=2), tolerance=0.01)
@@ -97,7 +100,7 @@ frame = clip.frames[clip.length // 2]
 pictures({"frame": frame, "distance": change(frame, scene), "over 40": change(frame, scene) > 40})
 
 # %% [markdown]
-# ## 2. Learn from one frame
+# ## 2. Learn from one frame (2 marks)
 #
 # Light drifts, so the background has to keep up. A **running average** moves it a share $\alpha$,
 # the *rate*, of the way towards each new frame. It remembers about $1/\alpha$ frames while storing
@@ -130,7 +133,8 @@ def learn(background, frame, silhouette, rate):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "learn", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "learn", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check learn.
 with check(learn) as test:
     old, new = np.full((1, 2, 3), 100.0), np.full((1, 2, 3), 110, np.uint8)
     test(old, new, np.array([[False, True]]), 0.25).gives(
@@ -150,7 +154,7 @@ with check(learn) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3. Follow a clip
+# ## 3. Follow a clip (3 marks)
 #
 # Now join the two. For each frame in turn:
 #
@@ -185,13 +189,18 @@ def segment(frames, background, threshold, rate, change, learn):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "segment", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "segment", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check segment.
 def rise_in_red(frame, background):
     return frame[..., 0] - background[..., 0]
 
 
 def brighten_by_rate(background, frame, silhouette, rate):
     return background + rate
+
+
+def copy_the_scene(background, frame, silhouette, rate):
+    return np.where(silhouette[..., None], background, frame)
 
 
 with check(segment) as test:
@@ -203,6 +212,11 @@ with check(segment) as test:
     )
     test(one_pixel, np.zeros((1, 1, 3)), 20, 10, rise_in_red, brighten_by_rate).gives(
         np.zeros((4, 1, 1), bool), "A distance equal to the threshold is not more than it."
+    )
+
+    test(one_pixel[[0, 1, 2]], np.full((1, 1, 3), 10.0), 10, 1, rise_in_red, copy_the_scene).gives(
+        np.reshape([False, True, True], (3, 1, 1)),
+        "Give `learn` the frame's own silhouette, in which the person is True.",
     )
 
     ### BEGIN HIDDEN TESTS
@@ -222,12 +236,14 @@ with check(segment) as test:
 # actor in it. Play it to the end: the written question is about the second panel of silhouettes.
 
 # %%
-rough = segment(clip.frames, scene, 25, 0.05, change, learn)
-haunted = segment(clip.frames, clip.frames[0].astype(float), 25, 0.05, change, learn)
+rough = np.array(segment(clip.frames, scene, 25, 0.05, change, learn), bool)
+haunted = np.array(
+    segment(clip.frames, clip.frames[0].astype(float), 25, 0.05, change, learn), bool
+)
 harkit.show(clip, from_the_empty_scene=rough, from_the_first_frame=haunted)
 
 # %% [markdown]
-# ## 4. Ask the neighbours
+# ## 4. Ask the neighbours (3 marks)
 #
 # Each pixel has decided alone. Let it count the `True` pixels in the 3 × 3 square round it, itself
 # included, and be `True` if there are at least `least` of them. Whatever lies outside the picture
@@ -265,7 +281,8 @@ def neighbours_vote(silhouettes, least):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "neighbours_vote", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "neighbours_vote", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check neighbours_vote.
 with check(neighbours_vote) as test:
     speck, block = np.zeros((2, 5, 6), bool)
     speck[2, 2] = block[1:4, 1:4] = True
@@ -289,7 +306,7 @@ t = clip.length // 2
 pictures({"rough": rough[t]} | {f"least={n}": neighbours_vote(rough[t], n) for n in (1, 5, 9)})
 
 # %% [markdown]
-# ## 5. Two ways to be wrong
+# ## 5. Two ways to be wrong (2 marks)
 #
 # IoU says how wrong a silhouette is, but not in which way. For that, take two shares, counting over
 # all the frames together. With silhouettes $S$ and true masks $M$:
@@ -315,7 +332,8 @@ def precision_recall(silhouettes, truth):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "precision_recall", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "precision_recall", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check precision_recall.
 with check(precision_recall) as test:
     guess, truth = np.array([[[[1, 1, 0, 0, 0]]], [[[0, 1, 1, 1, 1]]]], bool)
     test(guess, truth).gives([0.5, 0.25], mistakes={"Precision comes first.": [0.25, 0.5]})
@@ -333,7 +351,7 @@ with check(precision_recall) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 6. Choose the threshold
+# ## 6. Choose the threshold (2 marks)
 #
 # Raising $\tau$ buys precision with recall. The **F-score** settles the bargain, and is high only
 # when both are:
@@ -367,14 +385,19 @@ def best_threshold(thresholds, find, truth, measure):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "best_threshold", "locked": true, "points": 2, "schema_version": 3, "solution": false}
-def look_up(found, table):
-    return table[found]
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "best_threshold", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check best_threshold.
+def itself(threshold):
+    return threshold
+
+
+def look_up(silhouettes, truth):
+    return truth[silhouettes]
 
 
 with check(best_threshold) as test:
     table = {10: (0.3, 1.0), 20: (0.6, 0.6), 30: (0.9, 0.1), 40: (0.0, 0.0)}
-    test([10, 20, 30], int, table, look_up).gives(
+    test([10, 20, 30], itself, table, look_up).gives(
         20,
         mistakes={
             "That is its position in the list. Give the threshold itself.": 1,
@@ -382,8 +405,8 @@ with check(best_threshold) as test:
             "That has the best precision, but not the best F-score.": 30,
         },
     )
-    test([40, 30], int, table, look_up).gives(30, "With no precision and no recall, F is 0.")
-    test([7, 5], int, {5: (0.5, 0.5), 7: (0.5, 0.5)}, look_up).gives(7, "The first wins a tie.")
+    test([40, 30], itself, table, look_up).gives(30, "With no precision and no recall, F is 0.")
+    test([7, 5], itself, {5: (0.5, 0.5), 7: (0.5, 0.5)}, look_up).gives(7, "The first wins a tie.")
     ### BEGIN HIDDEN TESTS
     table = {2: (0.9, 0.5), 4: (0.66, 0.66), 6: (0.45, 1.0), 8: (0.1, 0.1)}
     test([4, 3, 2, 1], lambda threshold: 2 * threshold, table, look_up).gives(2)
@@ -396,7 +419,8 @@ with check(best_threshold) as test:
 
 # %%
 def tidy_silhouettes(threshold):
-    return neighbours_vote(segment(clip.frames[:20], scene, threshold, 0.05, change, learn), 5)
+    marked = segment(clip.frames[:20], scene, threshold, 0.05, change, learn)
+    return neighbours_vote(np.array(marked, bool), 5)
 
 
 thresholds = [5, 10, 20, 40, 60, 90, 130, 180]
@@ -410,11 +434,12 @@ axes.legend()
 figure
 
 # %% [markdown]
-# ## 7. In your own words
+# ## 7. In your own words (3 marks)
 #
 # Started from the first frame, your model shows a ghost where the actor began. Explain why the
 # ghost never fades, however long the clip. Propose a change to `learn` that would remove it, and
-# describe a scene in which your change would do harm. Write about five sentences in the next cell.
+# describe a scene in which your change would do harm. Double-click the next cell, and write about
+# five sentences there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "ghost", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # The first frame puts the actor into the background. When they leave, the wall there differs from
@@ -427,7 +452,7 @@ figure
 # a harm that follows from that change.
 
 # %% [markdown]
-# ## 8. Challenge: passing clouds
+# ## 8. Challenge: passing clouds (3 marks)
 #
 # Now the shadows of clouds sweep over the street, and darken parts of it by up to 40%. This defeats
 # `harkit.silhouettes`, which expects the whole picture to brighten or darken together.
@@ -447,9 +472,10 @@ cloudy = under_clouds(clip, np.random.default_rng(0))
 harkit.show(clip, cloudy=cloudy, by_harkit=harkit.silhouettes(harkit.Clip.from_frames(cloudy)))
 
 # %% [markdown]
-# Write `find_person`. It gets all the frames at once, and may use your functions above, or anything
-# in NumPy, SciPy, OpenCV or harkit. A mean IoU of 0.6 earns one mark, 0.72 two and 0.8 three. You
-# will be graded on other actors than those below, so leave yourself a margin.
+# Write `find_person`. It is tried on other streets too, so `scene` is no use. You get all the
+# frames at once, and may use your functions above, or anything in NumPy, SciPy, OpenCV or harkit. A
+# mean IoU of 0.6 earns one mark, 0.72 two and 0.8 three. You will be graded on other actors than
+# those below, so leave yourself a margin.
 #
 # <details><summary>Hint 1</summary>
 #

@@ -14,15 +14,15 @@
 # write a Kalman filter that copes with both, and recognise actions from its tracks.
 #
 # - **Time:** about two hours, after [lesson 01](../01_trajectories.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 01_trajectories.ipynb` in a terminal in this folder.
-#   Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 01` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -63,7 +63,7 @@ def plot_against_truth(title, **tracks):
 plot_against_truth("Someone jumps across the street (synthetic)")
 
 # %% [markdown]
-# ## 1. Two opinions
+# ## 1. Two opinions (2 marks)
 #
 # You believe that someone is at $x$, with variance $P$. A measurement says $z$, with variance $R$.
 # The heart of the filter is the best compromise, in which each opinion is weighed by its
@@ -96,7 +96,8 @@ def fuse(x, P, z, R):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "fuse", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "fuse", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check fuse.
 with check(fuse) as test:
     mean, variance = test(10.0, 1.0, 20.0, 4.0).parts("x", "P")
     mean.gives(
@@ -115,7 +116,7 @@ with check(fuse) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 2. Predict over any gap
+# ## 2. Predict over any gap (3 marks)
 #
 # We follow one axis at a time, so the state is $\mathbf x = (x, \dot x)$, a position and a
 # velocity, with a 2 × 2 covariance $P$. As in the lesson,
@@ -152,7 +153,8 @@ def predict(x, P, dt, q):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "predict", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "predict", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check predict.
 with check(predict) as test:
     x, P = test(np.array([10.0, 2.0]), np.eye(2), 3, 0).parts("x", "P")
     x.gives(
@@ -175,7 +177,7 @@ with check(predict) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3. Correct, unless it is a pigeon
+# ## 3. Correct, unless it is a pigeon (3 marks)
 #
 # Only the position is measured, so $H = (1\;\;0)$, and the lesson's matrices shrink to almost
 # nothing. The *surprise* is $z - x$. The filter even knows how large a surprise to expect, for its
@@ -215,7 +217,8 @@ def correct(x, P, z, R, gate):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "correct", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "correct", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check correct.
 with check(correct) as test:
     state, doubt = np.array([10.0, 1.0]), np.array([[3.0, 1.0], [1.0, 2.0]])
     x, P = test(state, doubt, 14.0, 1.0, 3).parts("x", "P")
@@ -231,6 +234,8 @@ with check(correct) as test:
         x, P = test(state, doubt, far, 1.0, 3).parts("x", "P")
         x.gives(state, "S = 4, so the gate reaches 3 * sqrt(4) = 6 pixels, on either side.")
         P.gives(doubt, "A rejected measurement teaches nothing.")
+    x, P = test(state, doubt, 16.0, 1.0, 3).parts("x", "P")
+    x.gives([14.5, 2.5], "S = 3 + 1, so this is exactly 3 deviations away, and not more.")
     ### BEGIN HIDDEN TESTS
     x, P = test(np.array([0.0, -2]), np.array([[5.0, -2], [-2, 3]]), -6.0, 4.0, 2).parts("x", "P")
     x.gives([-10 / 3, -2 / 3])
@@ -238,7 +243,7 @@ with check(correct) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 4. Follow
+# ## 4. Follow (3 marks)
 #
 # Start at the first measurement, at rest, with the covariance that you are given. That is the first
 # state. For each later measurement, predict over the time since the one before, and then correct.
@@ -273,7 +278,8 @@ def follow(times, measurements, P, predict, correct):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "follow", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "follow", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check follow.
 def add_the_gap(x, P, dt):
     return x + np.array([dt, 0]), P + 1
 
@@ -312,7 +318,7 @@ from functools import partial
 def filtered(times, measured, q=0.3, gate=3.5):
     steps = partial(predict, q=q), partial(correct, R=4, gate=gate)
     return np.column_stack(
-        [follow(times, z, np.diag([4.0, 9.0]), *steps)[:, 0] for z in measured.T]
+        [np.array(follow(times, z, np.diag([4.0, 9.0]), *steps))[:, 0] for z in measured.T]
     )
 
 
@@ -324,7 +330,7 @@ plot_against_truth(
 )
 
 # %% [markdown]
-# ## 5. A track as four numbers
+# ## 5. A track as four numbers (3 marks)
 #
 # A classifier needs vectors of one length, in which only the action shows. Where the person
 # started, which way they went and how near the camera they were should all drop out.
@@ -357,7 +363,8 @@ def signature(times, track, height):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "signature", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "signature", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check signature.
 with check(signature) as test:
     when, path = np.array([0, 1, 3]), np.array([[0.0, 50], [10, 40], [70, 80]])
     test(when, path, 10).gives(
@@ -398,12 +405,12 @@ both[1].legend(loc="upper left", bbox_to_anchor=(1, 1))
 figure
 
 # %% [markdown]
-# ## 6. In your own words
+# ## 6. In your own words (3 marks)
 #
 # With a very small `q`, a gated filter can lose the person and ignore good measurements for a long
 # time. Explain how that comes about, in terms of $P$, $S$ and the gate. Does the filter ever find
-# the person again by itself? Suggest a rule that would recover sooner. Write about five sentences
-# in the next cell.
+# the person again by itself? Suggest a rule that would recover sooner. Double-click the next cell,
+# and write about five sentences there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "lost_track", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # A small $q$ claims that the velocity hardly changes, so $P$ shrinks, $S$ falls to about $R$, and
@@ -417,7 +424,7 @@ figure
 # one for a workable rule.
 
 # %% [markdown]
-# ## 7. Challenge: with hindsight
+# ## 7. Challenge: with hindsight (3 marks)
 #
 # Recover the true track as well as you can. This time you get the whole recording at once, and may
 # use anything above, or in NumPy, SciPy or harkit. The score is the share of your points that lie
@@ -431,7 +438,8 @@ figure
 #
 # <details><summary>Hint 2</summary>
 #
-# A filter knows only the past. Run another one backwards in time, and think of exercise 1.
+# A filter knows only the past. Run another one backwards in time, and think of exercise 1. Take
+# care: the last measurement may be a pigeon, and a filter that starts on one is lost.
 #
 # <details><summary>Hint 3</summary>
 #

@@ -14,15 +14,15 @@
 # a recurrent network that can be trained in a single line of algebra.
 #
 # - **Time:** about two hours, after [lesson 02](../02_moments.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 02_moments.ipynb` in a terminal in this folder.
-#   Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 02` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -39,7 +39,7 @@ clip = clips["actor1_jack"]
 harkit.show(clip, true_mask=clip.masks)
 
 # %% [markdown]
-# ## 1. Any moment, about any point
+# ## 1. Any moment, about any point (2 marks)
 #
 # harkit stops at the third order. Write the general moment of a picture $I$, about a point
 # $(a, b)$:
@@ -71,7 +71,8 @@ def moment(picture, p, q, about=(0, 0)):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "moment", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "moment", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check moment.
 with check(moment) as test:
     dots = np.array([[0, 0, 0, 0], [0, 0, 0, 200], [0, 100, 0, 0]], np.uint8)
     test(dots, 0, 0).gives(300, mistakes={"Weigh each pixel by its grey level.": 2})
@@ -79,7 +80,7 @@ with check(moment) as test:
     test(dots > 0, 2, 1).gives(11)
     test(dots > 0, 1, 1, about=(1, 0)).gives(2, mistakes={"`about` is (x, y).": 1})
     far = np.arange(200)[None] == 199
-    test(far, 10, 0).gives(9.7394e22, "Integers overflowed. Work in floats.", tolerance=1e19)
+    test(far, 10, 0).gives(199.0**10, "Integers overflowed. Work in floats.")
     ### BEGIN HIDDEN TESTS
     grey = np.random.default_rng(41).integers(0, 256, (7, 9), np.uint8)
     for p, q in [(0, 3), (4, 1), (2, 2)]:
@@ -88,7 +89,7 @@ with check(moment) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 2. Moments that ignore stretching
+# ## 2. Moments that ignore stretching (3 marks)
 #
 # The lesson's $\eta_{pq}$ divides out one size for both axes. Give each axis its own instead, the
 # shape's standard deviation along it:
@@ -127,7 +128,8 @@ def standardised(picture, orders, moment):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "standardised", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "standardised", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check standardised.
 def of_a_box(box, p, q, about=(0, 0)):
     """The exact moments of a solid rectangle, given as [[left, right], [top, bottom]]."""
     powers = np.array([[p + 1], [q + 1]])
@@ -181,7 +183,7 @@ axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 figure
 
 # %% [markdown]
-# ## 3. One step of a recurrent network
+# ## 3. One step of a recurrent network (3 marks)
 #
 # A single row cannot tell an arm going up from an arm coming down. The paper's network remembers by
 # feeding its *output* back. Yours will feed back its *hidden state* $\mathbf h$, which holds far
@@ -207,7 +209,8 @@ def step(h, f, W, U, leak):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "step", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "step", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check step.
 with check(step) as test:
     W, U = np.array([[1.0, 0, 0], [0, 0, 2]]), np.array([[0.0, 1], [0, 0]])
     test(np.zeros(2), np.array([1.0, 5, -1]), W, U, 1).gives(
@@ -219,6 +222,9 @@ with check(step) as test:
     test(np.array([0.8, 0]), np.zeros(3), W, U, 0.25).gives(
         [0.6, 0], mistakes={"The leak is the share of the new, not of the old.": [0.2, 0]}
     )
+    test(np.array([0.0, 1]), np.array([1.0, 0, 0]), W, U, 1).gives(
+        [0.964, 0], mistakes={"Add the two products first, and take one tanh.": [1.523, 0]}
+    )
     ### BEGIN HIDDEN TESTS
     random = np.random.default_rng(43)
     h, x, W, U = (random.normal(0, 0.5, shape) for shape in [4, 3, (4, 3), (4, 4)])
@@ -226,7 +232,7 @@ with check(step) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 4. Through the clip
+# ## 4. Through the clip (3 marks)
 #
 # Start from a state of zeros, take a step for each row, and return the state after every step. Call
 # the step that you are handed as `step(h, f)`.
@@ -258,7 +264,8 @@ def states_of(rows, units, step):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "states_of", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "states_of", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check states_of.
 def add_the_sum(h, f):
     return h + f.sum()
 
@@ -272,15 +279,20 @@ with check(states_of) as test:
         },
     )
     test(np.array([[1.0, 2], [np.nan, 5], [3, 4]]), 1, add_the_sum).gives(
-        [[3], [3], [10]], mistakes={"A skipped row still has a state.": [[3], [10]]}
+        [[3], [3], [10]],
+        "A row with a NaN leaves the state as it was.",
+        mistakes={"A skipped row still has a state.": [[3], [10]]},
+    )
+    test(np.array([[1.0, np.nan], [3, 4]]), 2, add_the_sum).gives(
+        [[0, 0], [7, 7]], "A NaN anywhere in a row skips the step."
     )
     ### BEGIN HIDDEN TESTS
     rows = np.array([[np.nan, np.nan], [1, 1], [2, np.nan], [0, 3]])
-    test(rows, 3, lambda h, x: 2 * h + x[1]).gives(np.outer([0, 1, 1, 5], [1, 1, 1]))
+    test(rows, 3, lambda h, f: 2 * h + f[1]).gives(np.outer([0, 1, 1, 5], [1, 1, 1]))
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 5. Train only the last layer
+# ## 5. Train only the last layer (3 marks)
 #
 # Back-propagation through time is slow. An **echo state network** (Jaeger, 2001) does without it.
 # $W$ and $U$ stay random, and the state is a rich echo of the recent past. Only the output weights
@@ -314,7 +326,8 @@ def readout(states, labels, classes, ridge):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "readout", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "readout", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check readout.
 with check(readout) as test:
     A = np.array([[1.0, 0], [0, 2], [1, 0]])
     test(A, np.array([0, 1, 0]), 2, 0).gives([[1, 0], [0, 0.5]], "With no ridge, A V is exactly Y.")
@@ -360,12 +373,12 @@ axes.legend()
 figure
 
 # %% [markdown]
-# ## 6. In your own words
+# ## 6. In your own words (3 marks)
 #
 # Every invariance throws something away. Name two actions or postures that $s_{pq}$ confuses and
 # $\eta_{pq}$ does not, and two that Hu's invariants confuse and $s_{pq}$ does not. Then say which
-# you would use for a camera that must notice when someone has fallen, and why. Write about five
-# sentences in the next cell.
+# you would use for a camera that must notice when someone has fallen, and why. Double-click the
+# next cell, and write about five sentences there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "invariance", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # Standardising each axis discards the ratio of width to height, so standing and crouching, or feet
@@ -378,7 +391,7 @@ figure
 # Marks: one for each sound pair, and one for choosing by what a fall changes.
 
 # %% [markdown]
-# ## 7. Challenge: crooked cameras
+# ## 7. Challenge: crooked cameras (3 marks)
 #
 # Each of these clips is squeezed by its own amounts, slanted sideways, and sprinkled with a few
 # specks.

@@ -14,15 +14,15 @@
 # rectangles of your own choosing, and recognise actions with one small autoencoder each.
 #
 # - **Time:** about two hours, after [lesson 03](../03_contour_history.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 03_contour_history.ipynb` in a terminal in this
-#   folder. Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 03` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -39,7 +39,7 @@ clip = clips["actor1_wave2"]
 harkit.show(clip, true_mask=clip.masks)
 
 # %% [markdown]
-# ## 1. The outer contour
+# ## 1. The outer contour (2 marks)
 #
 # harkit's contour is the silhouette's own outermost pixels. On an arm two pixels thick, that is the
 # whole arm. Take the **outer** contour instead: the *background* pixels that have a silhouette
@@ -72,7 +72,8 @@ def outer_contour(mask):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "outer_contour", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "outer_contour", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check outer_contour.
 with check(outer_contour) as test:
     dot, cross, square = np.zeros((3, 5, 6), bool)
     dot[2, 2] = cross[[1, 2, 2, 3], [2, 1, 3, 2]] = square[1:4, 1:4] = True
@@ -95,7 +96,7 @@ with check(outer_contour) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 2. Stand everyone on the same spot
+# ## 2. Stand everyone on the same spot (3 marks)
 #
 # The paper lines contours up by their centres. But raise your arms and your centre rises, so in its
 # image your feet seem to sink. Line them up by the floor instead.
@@ -134,7 +135,8 @@ def stand(picture, shape):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "stand", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "stand", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check stand.
 with check(stand) as test:
     tee, stood = np.zeros((6, 6), bool), np.zeros((5, 7), bool)
     tee[1, :3] = tee[2:4, 1] = stood[2, 2:5] = stood[3:, 3] = True
@@ -150,6 +152,7 @@ with check(stand) as test:
         mistakes={"Use the mean column, and round it. Do not cut it down.": [[0, 0, 0, 1, 1]]},
     )
     test(tee & False, (2, 2)).gives([[0, 0], [0, 0]], "An empty picture gives an empty canvas.")
+    test(lopsided[:, ::-1], (1, 5)).gives([[1, 1, 1, 0, 0]], "What falls off the right is dropped.")
     ### BEGIN HIDDEN TESTS
     blots = np.zeros((14, 16), bool)
     blots[2:11, 1:12] = np.random.default_rng(42).random((9, 11)) < 0.5
@@ -158,7 +161,7 @@ with check(stand) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3. The fading history
+# ## 3. The fading history (3 marks)
 #
 # Go through a window's masks from first to last. Start from $H = 0$, and for each mask's contour
 # $C_t$,
@@ -168,8 +171,8 @@ with check(stand) as test:
 # pixel by pixel. The newest contour has the value 1, the one before it $\gamma$, then $\gamma^2$,
 # and so on. With $\gamma = 1$ nothing fades, and this is the paper's OR.
 #
-# You are handed `prepare`, which turns one mask into its $C_t$. Below it will be your first two
-# exercises; the check hands you a stand-in, so it does not depend on them.
+# You are handed `prepare(mask)`, which turns one mask into its $C_t$. Below it will be your first
+# two exercises; the check hands you a stand-in, so it does not depend on them.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -194,7 +197,8 @@ def fading_history(masks, gamma, prepare):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "fading_history", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "fading_history", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check fading_history.
 def top_row(mask):
     return mask[:1]
 
@@ -203,6 +207,7 @@ with check(fading_history) as test:
     moving_dot = np.eye(3, dtype=bool)[:, None].repeat(2, axis=1)
     test(moving_dot, 0.5, top_row).gives(
         [[0.25, 0.5, 1]],
+        "The stand-in keeps a mask's top row, so a contour is smaller than its mask.",
         mistakes={
             "Time runs backwards. The last mask is the newest.": [[1, 0.5, 0.25]],
             "The newest contour has not faded yet.": [[0.125, 0.25, 0.5]],
@@ -215,7 +220,7 @@ with check(fading_history) as test:
     ### BEGIN HIDDEN TESTS
     blots = np.random.default_rng(43).random((6, 7, 8)) < 0.7
     ages = np.arange(6)[::-1, None, None]
-    test(blots, 0.8, np.logical_not).gives((~blots * 0.8**ages).max(axis=0))
+    test(blots, 0.8, lambda mask: ~mask).gives((~blots * 0.8**ages).max(axis=0))
     ### END HIDDEN TESTS
 
 # %% [markdown]
@@ -239,7 +244,7 @@ pictures(
 )
 
 # %% [markdown]
-# ## 4. Rectangles of any size
+# ## 4. Rectangles of any size (2 marks)
 #
 # The paper's rectangles are all alike, though the arms and legs need finer ones than the chest
 # does. Let the caller place the edges. With `rows = [0, 10, 40]` and `columns = [0, 30, 50, 80]`
@@ -270,7 +275,8 @@ def pool(picture, rows, columns):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "pool", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "pool", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check pool.
 with check(pool) as test:
     numbers = np.arange(12.0).reshape(3, 4)
     test(numbers, [0, 1, 3], [0, 1, 2, 4]).gives(
@@ -288,7 +294,7 @@ with check(pool) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 5. An autoencoder without training
+# ## 5. An autoencoder without training (2 marks)
 #
 # An autoencoder squeezes a row through a few hidden units, and tries to give it back. The lesson's
 # took many rounds of gradient descent. Take away its sigmoids, and the best one is known exactly
@@ -321,7 +327,8 @@ def reconstruct(train, new, units):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "reconstruct", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "reconstruct", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check reconstruct.
 with check(reconstruct) as test:
     on_a_line, others = np.array([[0.0, 4], [2, 4], [7, 4]]), np.array([[1.0, 9], [9, 5]])
     test(on_a_line, others, 1).gives(
@@ -334,6 +341,11 @@ with check(reconstruct) as test:
         },
     )
     test(on_a_line, others, 2).gives(others, "With a unit for each feature, nothing is lost.")
+    flat = np.array([[4.0, 6, 12], [-4, -6, -12], [6, 2, -3], [-6, -2, 3]])
+    test(flat, np.array([[49.0, 0, 0]]), 1).gives(
+        [[4, 6, 12]],
+        "These rows vary most along (2, 3, 6). D is the first rows of Vt, not its columns.",
+    )
     ### BEGIN HIDDEN TESTS
     cloud = np.random.default_rng(45).normal(3, [1, 4, 2, 3, 5], (30, 5))
     least = np.linalg.eigh(np.cov(cloud[:24].T))[1][:, :2]
@@ -342,14 +354,15 @@ with check(reconstruct) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 6. One autoencoder for each action
+# ## 6. One autoencoder for each action (2 marks)
 #
 # An autoencoder that has seen only walks reconstructs a walk well, and a wave badly. That makes a
 # classifier. For each action, reconstruct all of a clip's windows from that action's training rows,
 # and add up the **squared** errors over every window and feature. As in the paper's vote, the whole
 # clip decides; the action with the least error wins.
 #
-# Call the function that you are handed as `reconstruct(train, new)`.
+# Return the errors as an array, with the actions in sorted order. Call the function that you are
+# handed as `reconstruct(train, new)`.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -371,7 +384,8 @@ def errors_by_action(rows, labels, windows, reconstruct):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "errors_by_action", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "errors_by_action", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check errors_by_action.
 def always_the_first(train, new):
     return np.tile(train[0], (len(new), 1))
 
@@ -425,11 +439,12 @@ axes.set(title="An unseen actor (synthetic)", xlabel="autoencoder", ylabel="true
 figure
 
 # %% [markdown]
-# ## 7. In your own words
+# ## 7. In your own words (3 marks)
 #
 # Set `units` above to 0, and then to 64, which is the number of features. Explain what the
 # classifier has become in each case. Then explain why, with many units, an action with more
-# training windows has an unfair advantage. Write about five sentences in the next cell.
+# training windows has an unfair advantage. Double-click the next cell, and write about five
+# sentences there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "bottleneck", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # With no units, every window is reconstructed as the action's mean, so this is a nearest-mean
@@ -444,7 +459,7 @@ figure
 # number of rows to the size of the subspace.
 
 # %% [markdown]
-# ## 8. Challenge: a glimpse
+# ## 8. Challenge: a glimpse (3 marks)
 #
 # You get only eight frames, a third of a second, and the person may be up to twice as far away as
 # before.
@@ -468,7 +483,7 @@ pictures({each.name: history_of(glimpse(each, random)) for each in clips.select(
 # Write `describe`, which turns a glimpse into one vector, always of the same length. Each clip then
 # gets the action of its nearest neighbour among the other actors, after every feature has been
 # standardised. You may use anything above, or in NumPy, SciPy, OpenCV or harkit. An accuracy of
-# 0.55 earns one mark, 0.8 two and 0.9 three. You will be graded on other actors than those below,
+# 0.55 earns one mark, 0.85 two and 0.93 three. You will be graded on other actors than those below,
 # so leave yourself a margin.
 #
 # <details><summary>Hint 1</summary>
@@ -512,4 +527,4 @@ seed = 4103
 ### END HIDDEN TESTS
 unseen, random = harkit.load("studio", seed=seed, actors=8), np.random.default_rng(seed)
 accuracy = accuracy_of(describe, (glimpse(each, random) for each in unseen), unseen)
-award(accuracy, "Accuracy by actor on 80 studio clips (synthetic)", {0.55: 1, 0.8: 2, 0.9: 3})
+award(accuracy, "Accuracy by actor on 80 studio clips (synthetic)", {0.55: 1, 0.85: 2, 0.93: 3})

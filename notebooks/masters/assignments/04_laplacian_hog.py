@@ -15,15 +15,15 @@
 # with a kernel.
 #
 # - **Time:** about two hours, after [lesson 04](../04_laplacian_hog.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 04_laplacian_hog.ipynb` in a terminal in this
-#   folder. Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 04` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -41,7 +41,7 @@ grey = clip.grey[clip.length // 2]
 harkit.show(clip)
 
 # %% [markdown]
-# ## 1. Central differences
+# ## 1. Central differences (2 marks)
 #
 # The paper subtracts each pixel's left and upper neighbours. So its $x$ slope belongs half a pixel
 # to the left, and its $y$ slope half a pixel up, and the two describe different places. Look both
@@ -73,7 +73,8 @@ def slopes(picture):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "slopes", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "slopes", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check slopes.
 with check(slopes) as test:
     ramp = np.array([[10, 20, 50, 30], [10, 20, 50, 30]], np.uint8)
     Gx, Gy = test(ramp).parts("Gx", "Gy")
@@ -101,7 +102,7 @@ across, down = slopes(grey)
 pictures({"frame": grey, "Gx": across, "Gy": down, "magnitude": np.hypot(across, down)})
 
 # %% [markdown]
-# ## 2. Share each vote
+# ## 2. Share each vote (3 marks)
 #
 # Each pixel votes for its gradient's direction, `np.arctan2(Gy, Gx)`, with a weight equal to its
 # magnitude. Unlike the lesson, keep the whole circle: bin $k$ of $n$ is centred on
@@ -136,7 +137,8 @@ def soft_histogram(Gx, Gy, bins):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "soft_histogram", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "soft_histogram", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check soft_histogram.
 with check(soft_histogram) as test:
     x, y = np.array([[27**0.5]]), np.array([[3.0]])  # 6 long, at 30 degrees
     test(x, y, 4).gives(
@@ -151,6 +153,9 @@ with check(soft_histogram) as test:
     test(np.tile(-x, (2, 2)), np.tile(y, (2, 2)), 4).gives(
         [0, 8, 16, 0], mistakes={"Votes for the same bin must add up.": [0, 2, 4, 0]}
     )
+    test(x, y, 8).gives(
+        [2, 4, 0, 0, 0, 0, 0, 0], "With 8 bins, their centres are 45 degrees apart."
+    )
     ### BEGIN HIDDEN TESTS
     x, y = np.random.default_rng(42).normal(size=(2, 6, 7))
     for bins in (5, 8):
@@ -160,15 +165,15 @@ with check(soft_histogram) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3. Overlapping blocks
+# ## 3. Overlapping blocks (3 marks)
 #
 # Now do for places what sharing did for directions. Let the blocks **overlap**, so that an edge
 # which leaves one is already well inside the next.
 #
 # A block is `size` pixels square. The first sits in the top left corner, and the others follow
 # every `stride` pixels, across and down, as long as they fit entirely. Call the function that you
-# are handed as `histogram(Gx_block, Gy_block)`. The check hands you a stand-in, so it does not
-# depend on exercise 2.
+# are handed as `histogram(Gx, Gy)`, on one block of each. The check hands you a stand-in, so it
+# does not depend on exercise 2.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -193,7 +198,8 @@ def block_histograms(Gx, Gy, size, stride, histogram):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "block_histograms", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "block_histograms", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check block_histograms.
 def first_and_last(Gx, Gy):
     return np.array([Gx[0, 0], Gy[-1, -1]])
 
@@ -209,14 +215,18 @@ with check(block_histograms) as test:
         },
     )
     test(numbered, -numbered, 3, 2, first_and_last).gives([[[0, -10]]], "Only one block fits.")
+    test(numbered, -numbered, 2, 2, first_and_last).gives(
+        [[[0, -5], [2, -7]]], "With a stride of 2, the second block starts at column 2."
+    )
     ### BEGIN HIDDEN TESTS
     x, y = np.random.default_rng(43).normal(size=(2, 11, 14))
     views = np.lib.stride_tricks.sliding_window_view(x - y, (5, 5))[::3, ::3]
-    test(x, y, 5, 3, lambda x, y: (x - y).sum(axis=0)).gives(views.sum(axis=2))
+    wanted = np.dstack([views.sum(axis=(2, 3)), views[..., 0, -1]])
+    test(x, y, 5, 3, lambda Gx, Gy: np.array([(Gx - Gy).sum(), (Gx - Gy)[0, -1]])).gives(wanted)
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 4. Tame the contrast
+# ## 4. Tame the contrast (2 marks)
 #
 # A dark coat against a pale wall gives far stronger gradients than a pale shirt does, for the same
 # pose. So treat **each block's** histogram $\mathbf v$ in three steps:
@@ -248,7 +258,8 @@ def normalise(histograms, cap, epsilon):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "normalise", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "normalise", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check normalise.
 with check(normalise) as test:
     test(np.array([[3.0, 4], [80, 60]]), 1, 0.001).gives(
         [[0.6, 0.8], [0.8, 0.6]], "Each block is scaled by its own length."
@@ -261,6 +272,9 @@ with check(normalise) as test:
         [[0.6, 0.8]], "Step 1 divides by 13, so nothing is cut."
     )
     test(np.zeros((1, 2)), 0.6, 1).gives([[0, 0]], "A blank block stays blank.")
+    test(np.array([[[3.0, 4], [0, 2]]]), 1, 0.001).gives(
+        [[[0.6, 0.8], [0, 1]]], "The bins are the last axis, however many come before it."
+    )
     ### BEGIN HIDDEN TESTS
     blocks = np.random.default_rng(44).exponential(2, (3, 4, 6))
     cut = np.minimum(blocks, 0.4 * np.hypot(np.hypot.reduce(blocks, axis=2), 3)[..., None])
@@ -292,7 +306,7 @@ axes.set(title="Your descriptor", xlabel="x (pixels)", ylabel="y (pixels)")
 figure
 
 # %% [markdown]
-# ## 5. Fisher's direction
+# ## 5. Fisher's direction (2 marks)
 #
 # Two actions give two clouds of rows, $a$ and $b$. The line between their means is the obvious
 # direction in which to tell them apart, but it is a poor one if the clouds are also long that way.
@@ -326,7 +340,8 @@ def fisher_direction(a, b, ridge):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "fisher_direction", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "fisher_direction", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check fisher_direction.
 with check(fisher_direction) as test:
     cloud = np.array([[-2.0, -1], [-2, 1], [2, -1], [2, 1]])  # its variances are 4 and 1
     test(cloud + np.array([12, 4]), cloud, 0).gives(
@@ -342,6 +357,10 @@ with check(fisher_direction) as test:
     test(cloud[:1] + 1, cloud[3:], 1).gives(
         [-0.949, -0.316], "With no scatter, only the ridge acts."
     )
+    test(cloud + np.array([12, 6.4]), np.zeros((1, 2)), 0.8).gives(
+        [0.6, 0.8],
+        mistakes={"Pool the rows, so that the larger cloud counts for more.": [0.657, 0.754]},
+    )
     ### BEGIN HIDDEN TESTS
     random = np.random.default_rng(45)
     a, b = random.normal(1, [1, 3, 2], (7, 3)), random.normal(0, [2, 1, 1], (15, 3))
@@ -351,13 +370,13 @@ with check(fisher_direction) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 6. Bend it with a kernel
+# ## 6. Bend it with a kernel (2 marks)
 #
 # No straight line parts a ring from its middle. The lesson's remedy takes four steps:
 #
 # 1. The *landmarks* are all the training rows, $a$ first and then $b$.
 # 2. Replace every row by its similarities to them, `kernel(rows, landmarks)`.
-# 3. Find the direction $\mathbf w$ between the two new clouds, by `direction(new_a, new_b)`.
+# 3. Find the direction $\mathbf w$ between the two new clouds, by `direction(a, b)`.
 # 4. Score each new row by its position along $\mathbf w$, less that of the point half-way between
 #    the two clouds' means. A positive score then means $a$.
 #
@@ -382,13 +401,18 @@ def kernel_scores(a, b, new, kernel, direction):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "kernel_scores", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "kernel_scores", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check kernel_scores.
 def gaps(rows, landmarks):
     return abs(rows - landmarks.T)
 
 
 def first_axis(a, b):
     return np.eye(a.shape[1])[0]
+
+
+def between_means(a, b):
+    return a.mean(axis=0) - b.mean(axis=0)
 
 
 with check(kernel_scores) as test:
@@ -402,6 +426,10 @@ with check(kernel_scores) as test:
         },
     )
 
+    test(few, more, asked, gaps, between_means).gives(
+        [40, -48], mistakes={"The direction takes the new a first, and then the new b.": [-40, 48]}
+    )
+
     ### BEGIN HIDDEN TESTS
     def first_rows_apart(a, b):
         return a[0] - b[0]
@@ -410,7 +438,7 @@ with check(kernel_scores) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# The black line is where the score is zero. A Gaussian kernel of the right width should draw a loop
+# The grey line is where the score is zero. A Gaussian kernel of the right width should draw a loop
 # between the two classes.
 
 # %%
@@ -429,18 +457,18 @@ for axes, width in zip(three, [0.15, 0.5, 1.5], strict=True):
 
     fisher = partial(fisher_direction, ridge=1e-3)
     scores = kernel_scores(middle, ring, grid.reshape(2, -1).T, gaussian, fisher)
-    axes.contour(*grid, scores.reshape(80, 80), [0], colors="black")
+    axes.contour(*grid, scores.reshape(80, 80), [0], colors="grey")
     axes.plot(*middle.T, "o", *ring.T, "^", markersize=4)
     axes.set(title=f"Width {width}", xlabel="feature 1", ylabel="feature 2", aspect=1)
 figure
 
 # %% [markdown]
-# ## 7. In your own words
+# ## 7. In your own words (3 marks)
 #
 # The narrowest kernel above classifies its training points almost perfectly. Explain why it would
 # still do badly on new ones. The paper classifies single frames, and has the same actors in
 # training and in testing. Which width would such a test favour, compared with a test on new people,
-# and why? Write about five sentences in the next cell.
+# and why? Double-click the next cell, and write about five sentences there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "kernel_width", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # With a narrow kernel, each training row is similar only to itself, so the discriminant can give
@@ -454,7 +482,7 @@ figure
 # twins.
 
 # %% [markdown]
-# ## 8. Challenge: twelve actions in a cluttered room
+# ## 8. Challenge: twelve actions in a cluttered room (3 marks)
 #
 # Write `describe`, which turns every fourth grey frame of a clip into one vector, always of the
 # same length. There are no silhouettes this time. Each clip then gets the action of its nearest

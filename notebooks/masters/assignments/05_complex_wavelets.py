@@ -14,15 +14,15 @@
 # complex filter offers instead: a magnitude that holds still, and a phase that measures motion.
 #
 # - **Time:** about two hours, after [lesson 05](../05_complex_wavelets.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 05_complex_wavelets.ipynb` in a terminal in this
-#   folder. Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 05` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -39,7 +39,7 @@ grey = clip.grey[clip.length // 2, :112]  # both sides can be halved four times
 harkit.show(clip)
 
 # %% [markdown]
-# ## 1. Split a signal by lifting
+# ## 1. Split a signal by lifting (3 marks)
 #
 # Deal a signal's samples into the even ones, $e_k = x_{2k}$, and the odd ones, $o_k = x_{2k+1}$.
 # Then take two steps.
@@ -79,7 +79,8 @@ def split(signal):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "split", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "split", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check split.
 with check(split) as test:
     smooth, detail = test(np.array([0.0, 4, 8, 20, 16, 8])).parts("smooth", "detail")
     detail.gives(
@@ -98,6 +99,10 @@ with check(split) as test:
     )
     smooth, detail = test(np.array([[200] * 4, [8] * 4], np.uint8)).parts("smooth", "detail")
     detail.gives(np.zeros((2, 2)), "Flat rows have no detail. Did uint8 overflow, or rows mix?")
+    smooth, detail = test(np.array([[0.0, 4, 0, 4], [0, 0, 0, 0]])).parts("smooth", "detail")
+    smooth.gives(
+        [[2, 2], [0, 0]], "One row's detail must not reach another. Give np.roll its axis."
+    )
     ### BEGIN HIDDEN TESTS
     from scipy.ndimage import correlate1d
 
@@ -108,7 +113,7 @@ with check(split) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 2. Put it back together
+# ## 2. Put it back together (2 marks)
 #
 # Lifting can always be undone, with no algebra. Each step added to one half something computed from
 # the *other* half, which is still there. So take the steps in the opposite order, with the opposite
@@ -135,7 +140,8 @@ def merge(smooth, detail):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "merge", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "merge", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check merge.
 with check(merge) as test:
     test(np.array([0.0, 10, 18]), np.array([0.0, 8, 0])).gives(
         [0, 4, 8, 20, 16, 8],
@@ -147,6 +153,9 @@ with check(merge) as test:
     test(np.array([[3.0, 3], [7, 7]]), np.zeros((2, 2))).gives(
         [[3] * 4, [7] * 4], "Each row is a signal of its own."
     )
+    test(np.array([[2.0, 2], [0, 0]]), np.array([[4.0, 4], [0, 0]])).gives(
+        [[0, 4, 0, 4], [0] * 4], "One row's detail must not reach another. Give np.roll its axis."
+    )
     ### BEGIN HIDDEN TESTS
     from scipy.ndimage import correlate1d
 
@@ -156,7 +165,7 @@ with check(merge) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3. One level of a picture
+# ## 3. One level of a picture (3 marks)
 #
 # Split along $x$, and then split both halves along $y$. That gives four bands, each half as tall
 # and half as wide. The first letter says what was kept along $x$, and the second along $y$: L for
@@ -187,7 +196,8 @@ def level(pictures, split):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "level", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "level", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check level.
 def deal(signal):
     return signal[..., 0::2], signal[..., 1::2]
 
@@ -202,7 +212,9 @@ with check(level) as test:
     HL.gives([[[1]], [[5]], [[9]]], "The first axis is time, and is left alone.")
     ### BEGIN HIDDEN TESTS
     noise = np.random.default_rng(43).normal(size=(2, 6, 8))
-    bands = test(noise, lambda x: (3 * x[..., ::2], -x[..., 1::2])).parts("LL", "LH", "HL", "HH")
+    bands = test(noise, lambda signal: (3 * signal[..., ::2], -signal[..., 1::2])).parts(
+        "LL", "LH", "HL", "HH"
+    )
     for band, (x, y, gain) in zip(
         bands, [(0, 0, 9), (0, 1, -3), (1, 0, -3), (1, 1, 1)], strict=True
     ):
@@ -217,7 +229,7 @@ LL, LH, HL, HH = level(grey, split)
 pictures({"LL": LL.clip(0, 255).astype(np.uint8), "LH": LH, "HL": HL, "HH": HH})
 
 # %% [markdown]
-# ## 4. Energy at each scale
+# ## 4. Energy at each scale (2 marks)
 #
 # Take a level, keep its three detail bands, and repeat on LL. A band's **energy** is the sum of the
 # squared magnitudes of its coefficients. It says how much edge there is of that size and direction,
@@ -250,9 +262,14 @@ def energy_shares(picture, levels, level):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "energy_shares", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "energy_shares", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check energy_shares.
 def multiples(picture):
     return 2 * picture, picture, 0 * picture, 1j * picture
+
+
+def shrinking(picture):
+    return picture[:, :1], picture, picture, picture
 
 
 with check(energy_shares) as test:
@@ -268,16 +285,20 @@ with check(energy_shares) as test:
         [[0, 0, 0]], "A blank picture has no energy to share."
     )
 
+    test(np.ones((1, 3)), 2, shrinking).gives(
+        [[1 / 4] * 3, [1 / 12] * 3], mistakes={"Energy is a sum, not a mean.": [[1 / 6] * 3] * 2}
+    )
+
     ### BEGIN HIDDEN TESTS
-    def shrink(x):
-        return x[1:], x[:1], 2 * x[-1:], (1 + 1j) * x
+    def shrink(picture):
+        return picture[1:], picture[:1], 2 * picture[-1:], (1 + 1j) * picture
 
     wanted = np.array([[1, 36, 28], [4, 36, 26], [9, 36, 18]])
     test(np.array([[1.0], [2], [3]]), 3, shrink).gives(wanted / wanted.sum())
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 5. A complex filter
+# ## 5. A complex filter (2 marks)
 #
 # Keeping every second sample makes your transform fickle: move an edge by one pixel, and it is
 # predicted quite differently. A complex wavelet is a pair of filters, a quarter of a wave apart, so
@@ -309,7 +330,8 @@ def respond(signal, wavelet):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "respond", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "respond", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check respond.
 with check(respond) as test:
     taps = np.array([1, 2j, -3])
     test(np.array([0.0, 0, 1, 0, 0]), taps).gives(
@@ -354,7 +376,7 @@ axes.legend()
 figure
 
 # %% [markdown]
-# ## 6. Motion from phase
+# ## 6. Motion from phase (2 marks)
 #
 # If the magnitude ignores a shift, the shift must have gone into the phase. When the signal moves
 # right by $\delta$ pixels, each coefficient turns back by $2\pi\delta / \lambda$, where $\lambda$
@@ -382,9 +404,14 @@ def shift_between(before, after, wavelength, respond):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "shift_between", "locked": true, "points": 2, "schema_version": 3, "solution": false}
-def as_they_are(coefficients):
-    return coefficients
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "shift_between", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check shift_between.
+def as_they_are(picture):
+    return picture
+
+
+def twice_the_phase(picture):
+    return picture**2
 
 
 with check(shift_between) as test:
@@ -396,9 +423,12 @@ with check(shift_between) as test:
     test(np.array([[100j], [0.01]]), np.array([[100], [0.01j]]), 8, as_they_are).gives(
         2, mistakes={"That averages the angles. Add up first, and then take the angle.": 0}
     )
+    test(np.array([[1j]]), np.array([[1 + 1j]]), 8, twice_the_phase).gives(
+        2, mistakes={"The coefficients are what `respond` gives for each picture.": 1}
+    )
     ### BEGIN HIDDEN TESTS
     wave = np.cos(np.arange(24) * np.pi / 6 - np.array([[0], [-2.5 * np.pi / 6]]))
-    test(*wave, 12, lambda x: np.fft.fft(x)[1:4]).gives(-2.5)
+    test(*wave, 12, lambda picture: np.fft.fft(picture)[1:4]).gives(-2.5)
     ### END HIDDEN TESTS
 
 # %% [markdown]
@@ -419,16 +449,16 @@ for wavelength in (8, 32):
     shifts = [shift_between(*pair, wavelength, filtered) for pair in pairs]
     axes.plot(shifts, label=f"wavelength {wavelength}")
 axes.set(title="A walk (synthetic)", xlabel="frame", ylabel="shift in four frames (pixels)")
-axes.legend()
+axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 figure
 
 # %% [markdown]
-# ## 7. In your own words
+# ## 7. In your own words (3 marks)
 #
 # The short wavelength gets the walker's speed badly wrong, and at times the direction too. Explain
 # why, and state the largest shift that a wavelength $\lambda$ can measure. What do short
 # wavelengths do better? Say how the levels of a wavelet pyramid could give you the best of both.
-# Write about five sentences in the next cell.
+# Double-click the next cell, and write about five sentences there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "phase_wrap", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # A phase is known only up to a whole turn, so shifts that differ by $\lambda$ look the same, and
@@ -442,7 +472,7 @@ figure
 # for going from coarse to fine.
 
 # %% [markdown]
-# ## 8. Challenge: anywhere in the picture
+# ## 8. Challenge: anywhere in the picture (3 marks)
 #
 # Write `describe`, which turns a second of whole grey frames into one vector, always of the same
 # length. The six actions are boxing, clapping, waving, walking, jogging and running, on a lawn or

@@ -14,15 +14,15 @@
 # ask how much its answer can be trusted.
 #
 # - **Time:** about two hours, after [lesson 06](../06_compare.ipynb). **Marks:** 20.
-# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the check
-#   under it. A check tests that exercise alone, so you can skip one and come back. Hints open one
-#   at a time.
-# - For your score, save, and run `harkit check 06_compare.ipynb` in a terminal in this folder.
-#   Grading tries further inputs.
+# - Replace each `raise NotImplementedError()` with your code, run the cell, and then run the folded
+#   check under it; click a check to read it. It tests that exercise alone, so you can skip one and
+#   come back. Hints open one at a time.
+# - For your score, save, and run `harkit check 06` in a terminal (*File ▸ New ▸ Terminal*). Grading
+#   tries further inputs.
 #
 # > **On Binder your work is thrown away** when you close the tab, or after about ten idle minutes.
 # > Choose *File ▸ Download* after every exercise. To resume, launch Binder again, drag your file
-# > into the `assignments` folder, and run the cells down to where you stopped.
+# > into the `assignments` folder, and choose *Run ▸ Run All Cells*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -53,7 +53,7 @@ print(clips)
 rows[:4].round(1)
 
 # %% [markdown]
-# ## 1. A fair split
+# ## 1. A fair split (3 marks)
 #
 # harkit leaves out one actor at a time, which for 100 actors means training 100 times. Make `count`
 # folds instead. Give every clip the number of the fold in which it is *tested*, from 0 to
@@ -64,7 +64,7 @@ rows[:4].round(1)
 # - the folds are balanced. Some people record far more than others, so the largest fold may exceed
 #   the smallest by as many clips as the busiest actor has, but no more.
 #
-# There are many right answers, and the check accepts any of them.
+# Actors may be numbers or names. There are many right answers, and the check accepts any of them.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -94,7 +94,8 @@ def fair_folds(actors, count):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "fair_folds", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "fair_folds", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check fair_folds.
 with check(fair_folds) as test:
     cases = [("abcabcabc", 3), ("aabbccdd", 2), ("aaabcccdeeef", 2), ("aaabbbcccdef", 2)]
     ### BEGIN HIDDEN TESTS
@@ -113,10 +114,10 @@ with check(fair_folds) as test:
         test.that(np.ptp(sizes[1]) <= max(sizes[0]), f"{story} Sizes of {sizes[1]} are unbalanced.")
 
 # %% [markdown]
-# ## 2. Scale without peeking
+# ## 2. Scale without peeking (2 marks)
 #
 # A nearest-neighbour classifier listens to whichever feature has the largest numbers. So subtract
-# each feature's mean, and divide by its standard deviation.
+# each feature's mean, and divide by its standard deviation, as `np.std` gives it.
 #
 # Those two are *learnt*, as much as any weight is. Take them from the training rows alone, and
 # apply the same ones to the test rows. If a feature is constant in training, subtract its mean and
@@ -143,12 +144,16 @@ def standardise(train, test):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "standardise", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "standardise", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check standardise.
 with check(standardise) as test:
     seen, new = test(np.array([[0.0], [2]]), np.array([[4.0], [10]])).parts("train", "test")
     seen.gives(
         [[-1], [1]],
-        mistakes={"The scaler was fitted on the test rows too.": [[-1.069], [-0.535]]},
+        mistakes={
+            "The scaler was fitted on the test rows too.": [[-1.069], [-0.535]],
+            "Divide by n in the standard deviation, as NumPy does.": [[-0.707], [0.707]],
+        },
     )
     new.gives(
         [[3], [9]],
@@ -166,7 +171,7 @@ with check(standardise) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3. Predict every clip once
+# ## 3. Predict every clip once (3 marks)
 #
 # For each fold, train on all the *other* folds, and predict this one. Return the predictions in the
 # clips' own order.
@@ -198,7 +203,8 @@ def cross_predict(rows, labels, folds, classify):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "cross_predict", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "cross_predict", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+# Run this cell to check cross_predict.
 def tell_tale(train_rows, train_labels, test_rows):
     """Gives away what it saw: each test row, plus the sum of the training labels."""
     return test_rows[:, 0] + train_labels.sum()
@@ -251,7 +257,7 @@ for name, folds in [
     print(f"By {name}: {right.sum()} of {len(right)} (synthetic)")
 
 # %% [markdown]
-# ## 4. Choose without peeking
+# ## 4. Choose without peeking (2 marks)
 #
 # Try twenty classifiers and report the best, and you have reported its luck as well. The choice is
 # a part of training, so it too must be made inside each fold. For each fold in turn:
@@ -289,7 +295,8 @@ def nested_predict(rows, labels, folds, candidates, cross_predict):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "nested_predict", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "nested_predict", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check nested_predict.
 def always(label):
     return lambda train_rows, train_labels, test_rows: np.full(len(test_rows), label)
 
@@ -297,6 +304,14 @@ def always(label):
 def all_at_once(rows, labels, folds, classify):
     assert len(rows) == len(labels) == len(folds), "rows, labels and folds must be equally long"
     return classify(rows, labels, rows)
+
+
+def contrary(rows, labels, folds, classify):
+    return 16 - classify(rows, labels, rows)  # 7 for 9, and 9 for 7
+
+
+def count_rows(train_rows, train_labels, test_rows):
+    return np.full(len(test_rows), len(train_rows))
 
 
 with check(nested_predict) as test:
@@ -310,15 +325,24 @@ with check(nested_predict) as test:
         },
     )
 
+    test(np.zeros((5, 1)), truth, thirds, [always(7), always(9)], contrary).gives(
+        [7, 7, 9, 9, 9],
+        mistakes={"Judge each candidate by what `cross_predict` gives for it.": [9, 9, 7, 7, 7]},
+    )
+    test(np.zeros((5, 1)), truth, thirds, [count_rows], all_at_once).gives(
+        [3, 3, 3, 3, 4], mistakes={"The winner was trained on the fold set aside too.": [5] * 5}
+    )
+
     ### BEGIN HIDDEN TESTS
     def total(train_rows, train_labels, test_rows):
         return np.full(len(test_rows), train_labels.sum())
 
+    def blind_to_fold_0(rows, labels, folds, classify):
+        return classify(rows, labels, rows) * (folds > 0)
+
     truth, gapped = np.array([1, 2, 2, 5]), np.array([4, 2, 2, 0])
     candidates = [total, always(2), always(5)]
-    test(
-        np.zeros((4, 1)), truth, gapped, candidates, lambda r, y, f, c: c(r, y, r) * (f > 0)
-    ).gives([2, 6, 6, 2])
+    test(np.zeros((4, 1)), truth, gapped, candidates, blind_to_fold_0).gives([2, 6, 6, 2])
     ### END HIDDEN TESTS
 
 # %% [markdown]
@@ -337,7 +361,7 @@ for _ in range(20):
 print(f"Best of {len(many)}: {np.mean(lucky):.1%}. Nested: {np.mean(nested):.1%}.")
 
 # %% [markdown]
-# ## 5. How sure are you?
+# ## 5. How sure are you? (2 marks)
 #
 # harkit's interval treats clips as independent. They are not: someone who walks oddly does so in
 # every take. What you really sampled was *people*.
@@ -367,7 +391,8 @@ def bootstrap(right, actors, draws):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "bootstrap", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "bootstrap", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check bootstrap.
 with check(bootstrap) as test:
     outcomes, who = np.array([1, 1, 1, 0, 0, 1], bool), np.array([0, 0, 0, 1, 2, 2])
     test(outcomes, who, np.array([[0, 0, 1], [1, 1, 1], [2, 0, 1]])).gives(
@@ -391,7 +416,7 @@ with check(bootstrap) as test:
     ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 6. Is one method really better?
+# ## 6. Is one method really better? (2 marks)
 #
 # The lesson's McNemar test has the same blind spot. If one method suits one actor, it counts each
 # of her twenty clips as fresh evidence. So count by people again. For each actor $i$, let $d_i$ be
@@ -429,7 +454,8 @@ def chance_of_luck(a, b, actors):
     ### END SOLUTION
 
 
-# %% nbgrader={"grade": true, "grade_id": "chance_of_luck", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# %% jupyter={"source_hidden": true} nbgrader={"grade": true, "grade_id": "chance_of_luck", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+# Run this cell to check chance_of_luck.
 with check(chance_of_luck) as test:
     first, who = np.array([1, 1, 1, 1, 0, 1], bool), np.array([0, 0, 0, 1, 2, 3])
     for pair in [(first, ~first), (~first, first)]:
@@ -472,12 +498,13 @@ axes.legend()
 figure
 
 # %% [markdown]
-# ## 7. In your own words
+# ## 7. In your own words (3 marks)
 #
 # A paper reports 92 of 93 clips right, leaving one *clip* out, with the best of twelve settings.
 # The previous best was 90 of 93, leaving one *actor* out. Give three separate reasons why this does
 # not show that the new method is better, and say what you would ask its authors to do. Use the
-# lesson's McNemar test for one of them. Write about five sentences in the next cell.
+# lesson's McNemar test for one of them. Double-click the next cell, and write about five sentences
+# there.
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "review", "locked": false, "points": 3, "schema_version": 3, "solution": true}
 # Leaving one clip out keeps the tested person in training, so the two scores answer different
@@ -489,7 +516,7 @@ figure
 # Marks: one each for the protocol, the selection and the significance, each with its remedy.
 
 # %% [markdown]
-# ## 8. Challenge: forty bad features
+# ## 8. Challenge: forty bad features (3 marks)
 #
 # A colleague has added 40 features to the six, and shuffled the columns. Some are noise. Others
 # describe the actor and not the action, like the colour of a coat.
