@@ -1,9 +1,12 @@
 """What every benchmark shares: cold caches, timing, and the table that it prints."""
 
+import multiprocessing
 import os
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
 import cv2
@@ -49,6 +52,17 @@ def timed(work, repeats=1):
         answer = work()
         seconds.append(time.perf_counter() - start)
     return median(seconds), answer
+
+
+def alone(work, *arguments):
+    """`work(*arguments)` in a new process: its answer, and the most megabytes that it held."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(_with_peak, work, *arguments).result()
+
+
+def _with_peak(work, *arguments):
+    answer, status = work(*arguments), Path("/proc/self/status").read_text()
+    return answer, int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
 def report(what, ours, against="", theirs=None, *, faster=None, within=None, under=None, unit="s"):

@@ -3,11 +3,8 @@
 python -m benchmarks.long_video [MINUTES] [MEGABITS_A_SECOND]
 """
 
-import multiprocessing
-import resource
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import av
@@ -15,7 +12,7 @@ import cv2
 import numpy as np
 
 import harkit
-from benchmarks.common import cold, report, timed
+from benchmarks.common import alone, cold, report, timed
 from harkit.evaluation.prediction import predict, trained
 
 RATE, SIZE, SECONDS = 60, (1920, 1080), 2
@@ -56,9 +53,8 @@ def decode(path):
 
 
 def label(path, model):
-    """Seconds, the answer, and the most memory that this process has held, in megabytes."""
     seconds, (answer,) = timed(lambda: predict([model], harkit.read(path)))
-    return seconds, answer.label, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return seconds, answer.label
 
 
 def main(minutes=1.0, megabits=20.0):  # a phone's rate; the lower it is, the quicker decoding is
@@ -67,9 +63,7 @@ def main(minutes=1.0, megabits=20.0):  # a phone's rate; the lower it is, the qu
         model = trained(harkit.method("flow"), train)
         path = film(Path(folder, "long.mp4"), minutes, megabits)
         bare, frames = timed(lambda: decode(path))
-        # In a process of its own, so that making the file does not count towards its memory.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
-            ours, answer, megabytes = process.submit(label, path, model).result()
+        (ours, answer), megabytes = alone(label, path, model)
     assert (frames, answer) == (round(minutes * 60) * RATE, "jack"), (frames, answer)
     what = f"{minutes:g} min of 1080p at 60 fps and {megabits:g} Mbit/s (synthetic), `flow`"
     report(f"{what}: file to labels", ours, "bare PyAV decoding", bare, within=1.5)

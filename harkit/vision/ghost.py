@@ -77,12 +77,14 @@ def uncovered(median: Frame, sample: Frame, changed: Mask) -> Frame:
 
     A patch of change is the ghost if its outline shows in the median and not in the sample.
     """
-    scene, sharper = median.copy(), edge_strength(median) > edge_strength(sample)
-    for outline in outlines(changed):
-        patch = filled([outline], changed.shape)
-        if sharper[patch & grown(~patch, 3)].mean() > 0.7:
-            np.copyto(scene, sample, where=grown(patch, 5)[..., None])
-    return scene
+    patches = filled(outlines(changed), changed.shape)
+    count, labels = cv2.connectedComponents(as_bytes(patches))
+    rim, labels = patches & grown(~patches, 3), np.asarray(labels, np.int32)
+    sharper = (edge_strength(median) > edge_strength(sample))[rim]
+    is_ghost = np.bincount(labels[rim], sharper, count) > 0.7 * np.bincount(
+        labels[rim], None, count
+    )
+    return cv2.copyTo(sample, as_bytes(grown(is_ghost.take(labels), 5)), median.copy())
 
 
 def _unlike_sides(picture: Frame, place: Mask) -> Array:
