@@ -202,7 +202,8 @@ def grade(
     master = find_master(assignment)
     typer.echo(f"Grading by {master}")
     for row in grade(master, submissions, output, Sandbox(timeout, memory, sandbox), jobs):
-        line = f"{row['total']:>5g} / {row['out of']:g}  {row['student']:<24} {row['notes'][:90]}"
+        notes = textwrap.shorten(row["notes"], 90, placeholder=" ...")
+        line = f"{row['total']:>5g} / {row['out of']:g}  {row['student']:<24} {notes}"
         typer.echo("".join(filter(str.isprintable, line)).rstrip())
     typer.echo(f"Wrote gradebook.csv, answers.html and feedback/ in {output}")
     typer.echo("Written answers count once you have typed their marks there and run this again.")

@@ -1,38 +1,23 @@
 """Find each student's notebook in what Moodle or Canvas exports, or in a plain folder."""
 
 import re
-import time
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from io import BytesIO
-from pathlib import Path, PurePath
-from typing import IO, Any, NamedTuple
+from pathlib import Path
 
 from nbformat import NotebookNode
 
 from harkit.course.assignment import Cells, name_of
 from harkit.course.cells import likeness
+from harkit.course.exports import File, in_folder, in_zip, on_disk
 from harkit.course.notebooks import digest, parse_notebook
 from harkit.errors import HarkitError
 
-MOST_BYTES = 100 * 2**20  # of a notebook, with its pictures
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
 CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>late_)?(?P<id>\d+)_(?P<upload>\d+)_", re.IGNORECASE)
-LITTER = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini")
-NOTEBOOK = re.compile(r".*\.ipynb(\.\w+)?(?<!\.pdf)(?<!\.html)", re.IGNORECASE)  # .json, .txt
-
-
-class File(NamedTuple):
-    path: PurePath
-    saved: tuple[int, ...]  # year, month, day and so on
-    open: Callable[[], IO[Any]]
-
-    def read(self) -> bytes:
-        with self.open() as file:
-            return bytes(file.read(MOST_BYTES))
+NOTEBOOK = re.compile(r".*\.ipynb(\.json|\.txt)?", re.IGNORECASE)  # as browsers may save one
 
 
 @dataclass
@@ -53,44 +38,46 @@ class Submission:
 
 
 def find_submissions(path: Path, master: Cells, leave_out: Path) -> list[Submission]:
-    """The students of a folder, a zip or a single notebook. A zip is read, never unpacked."""
-    if path.is_dir():
-        path = path.resolve()
-        grades = {leave_out.resolve()} - {path, *path.parents}
-        real = (each for each in path.rglob("*") if not each.is_symlink())  # a link may be a master
-        files = list(_on_disk(path, (each for each in real if grades.isdisjoint(each.parents))))
-    elif path.is_file() and path.suffix == ".ipynb":
-        files = list(_on_disk(path.parent, [path]))
-    elif zipfile.is_zipfile(path):
-        files = list(_in_zip(path))
-        top, *others = {file.path.parts[0] for file in files} or {""}
-        if not others and not MOODLE.match(top) and all(f.path.parent.name for f in files):
-            files = [file._replace(path=file.path.relative_to(top)) for file in files]
-    else:
-        raise HarkitError(f"{path} is neither a folder nor a whole zip file. Download it again.")
+    """The students of a folder, a zip or a single notebook."""
+    files = _files(path, leave_out)
     if not any(NOTEBOOK.fullmatch(f.path.name) or f.path.suffix == ".zip" for f in files):
         raise HarkitError(f"There is no notebook in {path}. Give the folder or zip of submissions.")
     students: dict[tuple[str, str], list[File]] = {}
     for file in files:
-        parts = file.path.parts
-        named = next(filter(None, [*map(MOODLE.match, parts), *map(CANVAS.match, parts)]), None)
-        who = (
-            (named["name"], named["id"])
-            if named
-            else (parts[0] if parts[1:] else file.path.stem, "")
-        )
-        students.setdefault(who, []).append(file)
+        students.setdefault(_author(file), []).append(file)
     in_order = sorted(students, key=lambda who: (who[0].casefold(), who))
     return [Submission(*who, *_choose(students[who], master)) for who in in_order]
 
 
+def _files(path: Path, leave_out: Path) -> list[File]:
+    if path.is_dir():
+        return in_folder(path, leave_out)
+    if path.is_file() and path.suffix == ".ipynb":
+        return [on_disk(path, path.parent)]
+    if not zipfile.is_zipfile(path):
+        raise HarkitError(f"{path} is neither a folder nor a whole zip file. Download it again.")
+    files = in_zip(path)
+    top, *others = {file.path.parts[0] if file.path.parent.name else "" for file in files} or {""}
+    if others or MOODLE.match(top):
+        return files
+    return [file._replace(path=file.path.relative_to(top)) for file in files]  # a zipped folder
+
+
+def _author(file: File) -> tuple[str, str]:
+    """A name, and an id if there is one."""
+    parts = file.path.parts
+    if named := next(filter(None, [*map(MOODLE.match, parts), *map(CANVAS.match, parts)]), None):
+        return named["name"], named["id"]
+    return parts[0] if parts[1:] else file.path.stem, ""
+
+
 def _choose(files: list[File], master: Cells) -> tuple[Cells, list[str]]:
     """The notebook that is most like the finished assignment, and of equals the newest."""
-    notebooks, notes = [], []
-    for file in (waiting := sorted(files, key=lambda file: file.path)):
+    notebooks, notes, waiting = [], [], list(files)
+    for file in waiting:
         try:
             if file.path.suffix == ".zip" and file in files:  # but no zip within that one
-                inside = _in_zip(BytesIO(file.read()))
+                inside = in_zip(BytesIO(file.read()))
                 waiting += [each._replace(path=file.path / each.path) for each in inside]
             elif NOTEBOOK.fullmatch(file.path.name):
                 cells = parse_notebook(file.read()).cells
@@ -118,18 +105,3 @@ def _newness(file: File) -> tuple[int, tuple[int, ...], int]:
     """Canvas numbers its uploads, and a second copy of "work" is called "work (1)"."""
     canvas = CANVAS.match(file.path.parts[0])
     return int(canvas["upload"]) if canvas else 0, file.saved, len(file.path.name)
-
-
-def _on_disk(folder: Path, paths: Iterable[Path]) -> Iterator[File]:
-    for path in paths:
-        name = path.relative_to(folder)
-        if path.is_file() and not any(map(LITTER.fullmatch, name.parts)):
-            yield File(name, time.localtime(path.stat().st_mtime)[:6], partial(path.open, "rb"))
-
-
-def _in_zip(source: Path | BytesIO) -> Iterator[File]:
-    archive = zipfile.ZipFile(source)
-    for entry in archive.infolist():
-        name = PurePath(entry.filename)
-        if not entry.is_dir() and not any(map(LITTER.fullmatch, name.parts)):
-            yield File(name, entry.date_time, partial(archive.open, entry))

@@ -16,3 +16,10 @@ def test_run_all_reaches_every_check_past_an_unsolved_exercise(lab, tmp_path):
         opened.page.get_by_text("recover is not written").wait_for()
         assert opened.page.get_by_text("Not yet.").count() == 5
         assert opened.page.get_by_text("✓ signature passed").count() == 1
+
+        opened.command("notebook:clear-all-cell-outputs")
+        opened.page.locator(".jp-InputArea-editor", has_text="def signature").click()
+        for _ in ("the answer", "its folded check"):
+            opened.page.keyboard.press("Shift+Enter")
+            opened.page.wait_for_timeout(500)
+        opened.page.get_by_text("✓ signature passed").wait_for()
