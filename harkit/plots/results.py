@@ -17,7 +17,7 @@ def confusion(result: Result) -> Figure:
     counts = result.confusion
     side = 2.4 + 0.27 * len(counts)
     figure, axes = subplots(size=(max(side + 1, 6), side))
-    shade(axes, counts.div(counts.sum(axis=1), axis=0).where(counts > 0), counts)
+    shade(axes, counts.div(counts.sum(axis=1), axis=0), counts.map(lambda count: str(count or "")))
     axes.set(xlabel="Predicted action", ylabel="True action", aspect="equal")
     axes.set_title(f"{result.data_title}, protocol: {result.protocol}", size=10, weight="normal")
     figure.suptitle(f"{result.title}: {result.correct}/{result.total} {result.unit}s")

@@ -54,8 +54,8 @@ class NotebookFigure(Figure):
         from IPython.display import display
 
         # card.css inverts a figure with this mark in the dark theme, which would falsify a picture.
-        is_chart = all(image.cmap.name == SHADES for axes in self.axes for image in axes.images)
-        mark = {"image/png": {"needs_background": "light"}} if is_chart else {}
+        maps = {image.cmap.name for axes in self.axes for image in axes.images}
+        mark = {"needs_background": "light"} if maps <= {SHADES, "signed"} else {}
         display(self._repr_mimebundle_(), metadata=mark, raw=True)
 
 
@@ -74,12 +74,11 @@ def subplots(
 
 
 def shade(axes: Any, shares: pd.DataFrame, words: pd.DataFrame) -> None:
-    """A table of shares from 0 to 1, each cell shaded and with its words. NaN leaves it empty."""
+    """A table of shares from 0 to 1, each cell shaded and with its words."""
     axes.imshow(shares, cmap=SHADES, vmin=0, vmax=1, aspect="auto")
     for (line, column), share in np.ndenumerate(shares):
-        if not np.isnan(share):
-            ink = "white" if share > 0.55 else "black"
-            axes.text(column, line, words.iloc[line, column], ha="center", va="center", color=ink)
+        ink = "white" if share > 0.55 else "black"
+        axes.text(column, line, words.iloc[line, column], ha="center", va="center", color=ink)
     axes.set_xticks(range(shares.shape[1]), shares, rotation=35, ha="right", parse_math=False)
     axes.set_yticks(range(len(shares)), shares.index, parse_math=False)
     axes.spines[:].set_visible(False)
@@ -105,7 +104,7 @@ def pictures(
     for axes, (caption, picture) in zip(grid.flat, titled.items(), strict=False):
         picture = np.asarray(picture)
         name, low, high = natural_colours(picture, colours)
-        axes.imshow(picture, cmap=ListedColormap(colour_map(name) / 255), vmin=low, vmax=high)
+        axes.imshow(picture, cmap=ListedColormap(colour_map(name) / 255, name), vmin=low, vmax=high)
         axes.set_title(caption, fontsize=10, color=GREY)
     if title:
         figure.suptitle(title, color=GREY)

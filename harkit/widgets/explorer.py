@@ -18,6 +18,7 @@ from harkit.widgets.panel import ClipPanel
 from harkit.widgets.player import Click, Player
 from harkit.widgets.scene import Scene
 
+Panels = dict[str, Any]  # keywords for `harkit.show`
 View = Callable[..., Mapping[str, Any]]
 
 
@@ -67,7 +68,7 @@ class Explorer(Card):
             control.observe(self._refresh, "value")
         self._problem = text()
         bar = [row(*self.controls.values())] if self.controls else []
-        super().__init__(*bar, self.player, self._problem)
+        super().__init__(*bar, self._problem, self.player)
 
     def preview(self) -> dict[str, Any]:
         return self.player.preview()
@@ -126,13 +127,14 @@ class Explorer(Card):
         # No queue builds up here: while this runs, the browser keeps only a control's last value.
         if change.owner is self.controls.get("clip"):
             self._click = None  # it may lie outside the new clip
+        self.add_class("hk-outdated")
         try:
             self.player.update(self.clip, **self._panels())
+            self.remove_class("hk-outdated")
             self.error = None
         except Exception as error:
             self.error = error
         self._problem.value = in_plain_words(self.error) if self.error else ""
-        (self.add_class if self.error else self.remove_class)("hk-outdated")
         if self._click:
             self.player.marker = self._click._asdict()
 

@@ -14,7 +14,7 @@ class LossCurve(widgets.HTML):
     """Pass `follow` to a `Job` as its `on_loss`, or `draw` a finished curve."""
 
     def __init__(self) -> None:
-        super().__init__(_dom_classes=["hk-loss"])
+        super().__init__()
         self.clear()
 
     def clear(self) -> None:
@@ -34,7 +34,7 @@ class LossCurve(widgets.HTML):
         top = values.max() or 1
         x, y = np.linspace(40, 184, len(values)), 150 - 122 * values / top
         points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True))
-        self.value = f"""<svg viewBox="0 0 190 176" role="img" aria-label="Loss curve">
+        self.value = f"""<svg width="190" height="176" role="img" aria-label="Loss curve">
             <text y="14">Loss in one fold: {values[-1]:.3g}</text>
             <path d="M40 26V150H186" fill="none" stroke="var(--faint)"/>
             <polyline points="{points}" fill="none" stroke="{BLUE}" stroke-width="2"/>

@@ -37,7 +37,7 @@ function rowsThatFit(shapes, width, tallest) {
       );
     }
     if (height > best.height * 1.15) best = { height: Math.floor(height), columns };
-    if (best.height >= 140) break;
+    if (best.height >= Math.max(140, width / 6.5)) break;
   }
   return best;
 }

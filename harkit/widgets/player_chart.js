@@ -18,8 +18,8 @@ function padded([low, high]) {
 }
 
 // Writes all of a strip's numbers to the same decimal place, so that its legend holds still.
-function steadyFormat(arrays) {
-  const size = Math.max(...extent(arrays).map(Math.abs)) || 1;
+function steadyFormat(arrays, limits) {
+  const size = Math.max(...(limits ?? extent(arrays)).map(Math.abs)) || 1;
   const whole = arrays.every((array) => array.every((value) => !(value % 1)));
   const decimals = whole ? 0 : Math.max(0, 2 - Math.round(Math.log10(size)));
   const extreme = size >= 1e6 || decimals > 5;
@@ -109,7 +109,7 @@ class Strip extends Plot {
     const arrays = this.sets.map((set) => set.data);
     const y = scale(this.chart.limits ?? padded(extent(arrays)), height, 6);
     this.length = length;
-    this.format = steadyFormat(arrays);
+    this.format = steadyFormat(arrays, this.chart.limits);
     const widest = Math.max(...extent(arrays).map((value) => this.format(value).length));
     for (const { now } of this.sets) now.style.width = `${widest + 0.5}ch`;
     this.cursor = rule(0, 0, 0, height, "hk-cursor");

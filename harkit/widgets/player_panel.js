@@ -95,37 +95,16 @@ function outline(mask, width, height) {
 }
 
 // A box, track or ellipse at one frame, as [path, class] pairs in pixel coordinates.
-function shapePaths({ shape, values }, frame) {
-  const columns = { track: 2, box: 4, ellipse: 5 }[shape];
-  const row = values.length === columns ? 0 : frame;
-  const [x, y, a, b, angle] = values.subarray(row * columns, (row + 1) * columns);
-  if (shape === "box") {
-    const corners = [
-      [0, 0],
-      [a, 0],
-      [a, b],
-      [0, b],
-      [0, 0],
-    ];
-    return [[pathThrough(5, (n) => [x - 0.5 + corners[n][0], y - 0.5 + corners[n][1]]), ""]];
-  }
-  if (shape === "track") {
-    const first = Math.max(0, row - 250);
-    const trail = pathThrough(row - first + 1, (n) => [
-      values[2 * (first + n)],
-      values[2 * (first + n) + 1],
-    ]);
-    return [
-      [trail, ""],
-      [pathThrough(1, () => [x, y]), "hk-dot"],
-    ];
-  }
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const point = (n) => {
-    const [along, across] = [a * Math.cos((n * Math.PI) / 24), b * Math.sin((n * Math.PI) / 24)];
-    return [x + along * cos - across * sin, y + along * sin + across * cos];
-  };
-  return [[pathThrough(49, point), ""]];
+function shapePaths({ points, values }, frame) {
+  const row = values.length === 2 * points ? 0 : frame;
+  const through = (first, count) =>
+    pathThrough(count, (n) => [values[2 * (first + n)], values[2 * (first + n) + 1]]);
+  if (points > 1) return [[through(row * points, points), ""]];
+  const trail = Math.min(row, 250);
+  return [
+    [through(row - trail, trail + 1), ""],
+    [through(row, 1), "hk-dot"],
+  ];
 }
 
 class PanelView {

@@ -16,6 +16,8 @@ from harkit.widgets.panel import ClipPanel, Panel
 
 MOST_CLIPS = 12
 MOST_PANELS = 24
+_TURN = np.linspace(0, 2 * np.pi, 37)
+CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 SHAPES = {
     "track": ("x", "y"),
     "ellipse": ("x", "y", "half-length", "half-width", "angle in radians"),
@@ -24,10 +26,13 @@ SHAPES = {
 
 
 class Overlay(NamedTuple):
-    shape: str
     name: str
     colour: str
-    values: Array  # (time, numbers); a single row stays for the whole clip
+    outlines: Array  # (time, points, 2). A track has one point, and a single outline stays put.
+
+    def describe(self) -> dict[str, Any]:
+        points, values = self.outlines.shape[1], self.outlines.tobytes()
+        return {"name": self.name, "colour": self.colour, "points": points, "values": values}
 
 
 class Scene:
@@ -73,7 +78,7 @@ class Scene:
             if shape == "contour":
                 self.contours.append((self._contour(name or shape, values), colour))
             else:
-                self.overlays.append(Overlay(shape, name or shape, colour, _rows(shape, values)))
+                self.overlays.append(Overlay(name or shape, colour, _outlines(shape, values)))
         self._check()
         if not self._moves():
             self.length = 1
@@ -98,9 +103,7 @@ class Scene:
             "size": self.size,
             "panels": [panel.describe() for panel in self.panels],
             "contours": [panel.describe() | {"colour": colour} for panel, colour in self.contours],
-            "overlays": [
-                each._asdict() | {"values": each.values.tobytes()} for each in self.overlays
-            ],
+            "overlays": [overlay.describe() for overlay in self.overlays],
             "series": [strip.describe() for strip in self.strips],
             "chart": self.chart and self.chart.describe(),
             "note": self.note,
@@ -151,13 +154,20 @@ def _caption(clip: Clip) -> str:
     return clip.name if (clip.label or "") in clip.name else f"{clip.name}: {clip.label}"
 
 
-def _rows(shape: str, values: Any) -> Array:
+def _outlines(shape: str, values: Any) -> Array:
     rows, columns = np.atleast_2d(numbers(shape, values)), SHAPES[shape]
     if rows.shape[1:] != (len(columns),):
         raise HarkitError(
             f"{shape}= has shape {np.shape(values)}. Give a row per frame: {', '.join(columns)}."
         )
-    return rows
+    corner_or_centre, size = rows[:, None, :2], rows[:, None, 2:4]
+    if shape == "track":
+        return corner_or_centre
+    if shape == "box":
+        return corner_or_centre - 0.5 + size * [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]
+    along, across = (size * CIRCLE).transpose(2, 0, 1)
+    turned = (along + 1j * across) * np.exp(1j * rows[:, 4:])
+    return corner_or_centre + np.dstack([turned.real, turned.imag])
 
 
 def _strips(series: Any) -> dict[str, dict[str, Array]]:

@@ -18,7 +18,7 @@ from harkit.plots.colours import CYCLE
 from harkit.progress import track
 from harkit.widgets.chart import Chart
 from harkit.widgets.panel import Panel
-from harkit.widgets.scene import Overlay, Scene
+from harkit.widgets.scene import CIRCLE, Overlay, Scene
 
 WIDTH, GAP, TITLE, STRIP = 840, 8, 20, 70  # pixels
 INK = "#333333"
@@ -114,18 +114,11 @@ def _tile(scene: Scene, panel: Panel, frame: int, height: int) -> Image.Image:
 
 def _paths(overlay: Overlay, frame: int) -> list[Any]:
     """An overlay as lines through points, in pixel coordinates."""
-    frame = 0 if len(overlay.values) == 1 else frame
-    if frame >= len(overlay.values):
-        return []
-    row = overlay.values[frame]
-    if overlay.shape == "box":
-        return [row[:2] - 0.5 + row[2:] * [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]]
-    turn = np.linspace(0, 2 * np.pi, 33)
-    circle = np.column_stack([np.cos(turn), np.sin(turn)])
-    if overlay.shape == "track":
-        return [overlay.values[: frame + 1], row + 1.5 * circle]
-    cos, sin = np.cos(row[4]), np.sin(row[4])
-    return [row[:2] + circle * row[2:4] @ [[cos, sin], [-sin, cos]]]
+    lines = overlay.outlines
+    now = list(lines if len(lines) == 1 else lines[frame : frame + 1])
+    if lines.shape[1] == 1:  # a track: its trail, and a ring where it has got to
+        return [lines[: frame + 1, 0], *(point + 1.5 * CIRCLE for point in now)]
+    return now
 
 
 def _titled(title: str, picture: Image.Image, names: Iterable[str] = ()) -> Image.Image:

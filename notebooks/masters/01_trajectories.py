@@ -177,7 +177,7 @@ explore.kalman(clips, clip=clip)
 # **Try it**
 #
 # 1. Step through the occlusion. What does the ellipse do, and what happens when the person returns?
-# 2. Try each motion model with a long occlusion. Which one comes out nearest the person?
+# 2. Try each motion model with a long occlusion. Which stays nearest the person while coasting?
 # 3. Divide both noises by ten. What changes? Then raise the process noise alone.
 # 4. Take away the jitter and the occlusion. Does the filter still beat the measurements?
 #

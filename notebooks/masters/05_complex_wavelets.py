@@ -190,7 +190,8 @@ explore.shifting(clips, clip=clip)
 # flat. DCxWT swings widely, just as the real one does, and length helps little. Its real and
 # imaginary parts are both centred on the same spot, so neither covers the other's blind places. The
 # dual tree's are a half step apart on purpose, and you will try such a pair of filters in the
-# assignment.
+# assignment. Symmetry does buy something: the complex band stays where the person is, while the
+# lopsided real filter drags its band aside.
 #
 # </details>
 #

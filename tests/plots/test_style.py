@@ -1,7 +1,7 @@
 import numpy as np
 
 import harkit
-from harkit.plots.style import contact_sheet, pictures
+from harkit.plots.style import contact_sheet, pictures, subplots
 from harkit.widgets.panel import Panel
 
 
@@ -17,3 +17,11 @@ def test_a_contact_sheet_runs_from_the_first_frame_to_the_last():
     sheet = contact_sheet(harkit.Clip.from_frames(frames), count=3)
     shown = {axes.get_title(): axes.images[0].get_array().max() for axes in sheet.axes}
     assert shown == {"frame 0": 0, "frame 4": 4, "frame 8": 8}
+
+
+def test_a_chart_may_be_inverted_for_the_dark_theme_but_a_silhouette_may_not(monkeypatch):
+    marks = []
+    monkeypatch.setattr("IPython.display.display", lambda *_, metadata, raw: marks.append(metadata))
+    subplots()[0]._ipython_display_()
+    pictures({"mask": np.eye(3, dtype=bool)})._ipython_display_()
+    assert marks == [{"needs_background": "light"}, {}]

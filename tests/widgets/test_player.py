@@ -89,6 +89,11 @@ def test_there_is_a_timeline_only_if_something_moves():
         assert harkit.show(CLIP, **still, **moving).scene.length == 6
 
 
+def test_an_ellipse_turns_from_x_towards_y():
+    (overlay,) = harkit.show(CLIP, ellipse=[10, 20, 5, 1, np.arctan2(4, 3)]).scene.overlays
+    np.testing.assert_allclose(overlay.outlines[0, [0, 9]], [[13, 24], [9.2, 20.6]])
+
+
 def test_three_columns_over_time_are_not_taken_for_a_colour_still():
     blocks = harkit.show(CLIP, blocks=np.zeros((6, 3, 3))).scene.panels[1]
     assert (blocks.length, blocks.kind) == (6, "numbers")

@@ -61,8 +61,8 @@ def test_each_family_survives_one_more_change(clips, change, disturbed):
 def test_the_filter_starts_out_beating_its_measurements(name):
     walker = example(harkit.load(name)[::-1], "walking", "walk")
     note = trajectory.kalman(walker).player.scene.note
-    measured, filtered = map(float, re.findall(r"\d+\.\d", note))
-    assert filtered < measured
+    measured, filtered, coasting = map(float, re.findall(r"\d+\.\d", note))
+    assert filtered < min(measured, coasting)
 
 
 def test_neighbours_are_other_peoples_clips(clips):

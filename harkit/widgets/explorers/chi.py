@@ -1,7 +1,7 @@
 """The stages of the contour history method: for lesson 03."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import cv2
 import numpy as np
@@ -18,10 +18,8 @@ from harkit.models.autoencoder import Autoencoder
 from harkit.plots.colours import ORANGE
 from harkit.vision import history
 from harkit.widgets.chart import Chart
-from harkit.widgets.explorer import explorer
+from harkit.widgets.explorer import Panels, explorer
 from harkit.widgets.explorers.choosing import strangers
-
-Panels = dict[str, Any]
 
 HIGHLIGHT = tuple(bytes.fromhex(ORANGE[1:]))
 

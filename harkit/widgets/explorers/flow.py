@@ -1,7 +1,7 @@
 """The explorer of lesson 06."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from harkit.clips.degraded import degrade
 from harkit.methods.settings import Control
 from harkit.vision import flow
 from harkit.vision.close_up import CloseUp, close_up
-from harkit.widgets.explorer import explorer
+from harkit.widgets.explorer import Panels, explorer
 
 Camera = Literal["as filmed", "noise", "mirroring", "scale", "shake", "occlusion"]
 ZOOM = 3  # trajectories are drawn finer than the close-up's pixels
@@ -24,7 +24,7 @@ def trajectories(
     camera: Annotated[Camera, Control("Degradation")] = "as filmed",
     points: Annotated[int, Control("Trajectories per half second", 8, 128, 8)] = 32,
     masked: Annotated[bool, Control("Keep flow only near change")] = True,
-) -> dict[str, Any]:
+) -> Panels:
     """From a clip to the paths that the method describes."""
     clip = (
         clip

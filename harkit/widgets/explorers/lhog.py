@@ -1,7 +1,7 @@
 """The explorers of lesson 04."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from harkit.methods.method import Method
 from harkit.methods.settings import Control
 from harkit.methods.views import Subject, Width, look, per_frame
 from harkit.models.kda import KernelDiscriminantAnalysis
-from harkit.plots.colours import BLUE, GREEN, ORANGE
+from harkit.plots.colours import GREEN, ORANGE, SKY
 from harkit.vision.blocks import block_numbers, resized
 from harkit.vision.gradients import (
     gradient,
@@ -27,12 +27,12 @@ from harkit.vision.gradients import (
     second_order,
 )
 from harkit.widgets.chart import Chart
-from harkit.widgets.explorer import Explorer, explorer
+from harkit.widgets.explorer import Explorer, Panels, explorer
 from harkit.widgets.explorers.choosing import strangers
 from harkit.widgets.player import Click
 
 SIZE, STEP = 72, 2
-COLOURS = {"blue": BLUE, "orange": ORANGE, "green": GREEN}
+COLOURS = {"blue": SKY, "orange": ORANGE, "green": GREEN}
 
 
 @lru_cache(8)
@@ -46,7 +46,7 @@ def gradients(
     clip: Clip,
     subject: Subject = "person",
     noise: Annotated[int, Control("Added noise (grey levels)", 0, 12)] = 0,
-) -> dict[str, Any]:
+) -> Panels:
     """First and second differences, beside the true Laplacian."""
     pictures = close_up(clip, subject)
     pictures = pictures + noise * np.random.default_rng(0).standard_normal(pictures.shape, "f4")
@@ -79,7 +79,7 @@ def block_histogram(
         Literal["grey levels", "orientations"], Control("Histogram of")
     ] = "grey levels",
     blocks: Annotated[int, Control("Blocks along a side", 1, 8)] = 4,
-) -> dict[str, Any]:
+) -> Panels:
     """Click a block to see its histogram."""
     pictures, numbers = close_up(clip, subject), block_numbers(SIZE, SIZE, blocks)
     on_a_block = click.panel in ("picture", "L", "G")
@@ -121,7 +121,7 @@ def projections(clips: Dataset, method: Method) -> Explorer:
         clip: Clip,
         width: Width = 1.5,
         regularisation: Annotated[float, Control("Regularisation", 1e-6, 1, log=True)] = 1e-3,
-    ) -> dict[str, Any]:
+    ) -> Panels:
         lda = KernelDiscriminantAnalysis("linear", width, regularisation).fit(*seen[:2])
         kda = KernelDiscriminantAnalysis("gaussian", width, regularisation).fit(*seen[:2])
         panels = {}
@@ -148,8 +148,8 @@ def _scatter(points: Rows, actions: Array, dots: int, size: int = 400) -> Frame:
         points = np.column_stack([points, np.arange(len(points)) % 17])
     places = 14 + (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9) * (size - 28)
     inks = [[255 * part for part in to_rgb(colour)] for colour in COLOURS.values()]
-    picture = np.full((size, size, 3), 255, np.uint8)
+    picture = np.zeros((size, size, 3), np.uint8)
     for n, place in reversed(list(enumerate(places.astype(int).tolist()))):
-        radius, stroke = (3, cv2.FILLED) if n < dots else (7, 1)
+        radius, stroke = (3, cv2.FILLED) if n < dots else (7, 2)
         cv2.circle(picture, place, radius, inks[actions[n]], stroke, cv2.LINE_AA)
     return picture

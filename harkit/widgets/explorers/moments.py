@@ -18,7 +18,7 @@ from harkit.methods.settings import Control
 from harkit.vision import moments
 from harkit.vision.moments import RAW_TERMS, SHAPE_TERMS, terms
 from harkit.widgets.chart import Chart
-from harkit.widgets.explorer import Explorer, explorer
+from harkit.widgets.explorer import Explorer, Panels, explorer
 from harkit.widgets.explorers import neighbours
 
 FIGURE, CANVAS = 64, 160  # pixels: there is room to grow, turn and move the figure
@@ -32,7 +32,7 @@ def invariance(
     scale: Annotated[float, Control("Scale (times)", 0.5, 1.6, 0.05)] = 1.0,
     turn: Annotated[int, Control("Rotate (degrees)", -180, 180, 5)] = 0,
     mirror: Annotated[bool, Control("Mirror")] = False,
-) -> dict[str, Any]:
+) -> Panels:
     """How much each family of moments changes when one silhouette does."""
     before = _figure(clip)
     if not before.any():
@@ -64,7 +64,7 @@ def invariance(
 
 
 @explorer
-def ellipse(clip: Clip, foreground: paper.Foreground = "default") -> dict[str, Any]:
+def ellipse(clip: Clip, foreground: paper.Foreground = "default") -> Panels:
     """The equivalent ellipse of every frame."""
     panels = paper.stages(clip, foreground)
     found = panels["ellipse"]
@@ -81,7 +81,7 @@ def network(trained: Method, clips: Dataset, **start: Any) -> Explorer:
     """A trained network's outputs through time. Give it clips that it has not learnt from."""
     model = deepcopy(trained)
 
-    def view(clip: Clip, feedback: Annotated[bool, Control("Feedback")] = True) -> dict[str, Any]:
+    def view(clip: Clip, feedback: Annotated[bool, Control("Feedback")] = True) -> Panels:
         estimators.last_step(model.classifier_).set_params(feedback=feedback)
         (scores,) = model.row_scores([clip])
         right = int((scores.dropna().idxmax(axis="columns") == clip.label).sum())
@@ -101,7 +101,7 @@ def retrieval(
     clips: Dataset,
     k: Annotated[int, Control("Answers (k)", 1, 10)] = 5,
     preset: Annotated[Literal["paper", "improved"], Control("Descriptor")] = "improved",
-) -> dict[str, Any]:
+) -> Panels:
     """The clips of other people that are most like this one."""
     return neighbours.panels(_library(clips, preset), clip, k)
 

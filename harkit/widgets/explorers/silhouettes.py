@@ -1,7 +1,7 @@
 """The explorers of lesson 00: a pixel's history, and each way to a silhouette."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import cv2
 import numpy as np
@@ -15,11 +15,10 @@ from harkit.vision.colour import distance, median_picture
 from harkit.vision.ghost import fill_from_sides
 from harkit.vision.regions import iou
 from harkit.widgets.chart import Chart
-from harkit.widgets.explorer import explorer
+from harkit.widgets.explorer import Panels, explorer
 from harkit.widgets.player import Click
 
 ERRORS = "missed (−1) and extra (1)"
-Panels = dict[str, Any]
 Threshold = Annotated[int, Control("Threshold τ (grey levels)", 1, 120)]
 Offset = Annotated[int, Control("Offset c from the mean (grey levels)", -100, 100)]
 Way = Literal["default", "luminance", "xor", "empty frame", "median", "mixture"]

@@ -1,7 +1,7 @@
 """The explorers of lesson 01."""
 
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from harkit.methods.trajectory import MeasurementNoise, Model, ProcessNoise, Vec
 from harkit.vision.mixture import pixel_mixtures
 from harkit.vision.tracking import follow
 from harkit.widgets.chart import Chart
-from harkit.widgets.explorer import explorer
+from harkit.widgets.explorer import Panels, explorer
 from harkit.widgets.explorers import neighbours as nearest
 from harkit.widgets.player import Click
 
@@ -28,7 +28,7 @@ def mixture(
     click: Click,
     history: Annotated[int, Control("Memory (frames)", 5, 500, 5)] = 500,
     deviations: Annotated[float, Control("Tolerance k (standard deviations)", 1, 10, 0.5)] = 4.0,
-) -> dict[str, Any]:
+) -> Panels:
     """One pixel's history, and the Gaussians that it has learnt by each frame."""
     greys = clip.grey[:, click.y, click.x]
     strange, mixtures = zip(
@@ -63,7 +63,7 @@ def kalman(
     measurement_noise: MeasurementNoise = 5.0,
     jitter: Annotated[int, Control("Added jitter (pixels)", 0, 8)] = 3,
     occlusion: Annotated[int, Control("Occlusion (frames)", 0, 30)] = 10,
-) -> dict[str, Any]:
+) -> Panels:
     """The measured and the filtered track of a silhouette that is shaken, and hidden for a time."""
     masks = _spoilt(clip, jitter, occlusion)
     track = follow(
@@ -80,9 +80,12 @@ def kalman(
         truth, name = follow(person.silhouettes(clip)).measured, "undisturbed"
     truth = np.where(person.whole_frames(clip)[:, None], truth, np.nan)
     tracks = {"filtered": track.filtered, "measured": track.measured, name: truth}
-    seen = ~np.isnan(track.measured + truth).any(axis=1)
-    errors = ", ".join(
-        f"{each} {_error(tracks[each][seen], truth[seen]):.1f}" for each in ("measured", "filtered")
+    hidden = np.isnan(track.measured[:, 0])
+    note = (
+        f"Root mean square distance from the {name} track, in pixels: "
+        f"measured {_error(track.measured - truth)}, "
+        f"filtered {_error((track.filtered - truth)[~hidden])}, "
+        f"and while coasting {_error((track.filtered - truth)[hidden])}."
     )
     return trajectory.overlays(track) | {
         "box": None,
@@ -91,7 +94,7 @@ def kalman(
             f"{axis} (pixels)": {each: line[:, n] for each, line in tracks.items()}
             for n, axis in enumerate("xy")
         },
-        "note": f"Root mean square distance from the {name} track, in pixels: {errors}.",
+        "note": note,
     }
 
 
@@ -101,7 +104,7 @@ def neighbours(
     clips: Dataset,
     k: Annotated[int, Control("Neighbours (k)", 1, 10)] = 10,
     vector: Vector = "positions",
-) -> dict[str, Any]:
+) -> Panels:
     """The clips of other people that vote on this one."""
     return nearest.panels(_library(clips, vector), clip, k)
 
@@ -132,5 +135,6 @@ def _spoilt(clip: Clip, jitter: int, occlusion: int) -> Masks:
     return masks
 
 
-def _error(track: Track, truth: Track) -> float:
-    return float(np.linalg.norm(track - truth) / len(track) ** 0.5) if len(track) else np.nan
+def _error(offsets: Track) -> str:
+    squares = (offsets**2).sum(axis=1)
+    return f"{np.sqrt(np.nanmean(squares)):.1f}" if np.isfinite(squares).any() else "none"

@@ -11,7 +11,7 @@ from harkit.methods.views import Subject, per_frame
 from harkit.methods.wavelet import Family, Length
 from harkit.vision.wavelets import Pyramid, Wavelet, energies, inverse, mosaic, transform
 from harkit.widgets.chart import Chart
-from harkit.widgets.explorer import explorer
+from harkit.widgets.explorer import Panels, explorer
 from harkit.widgets.explorers.lhog import STEP, close_up
 
 SIZE = 96
@@ -34,7 +34,7 @@ def subbands(
     levels: Annotated[int, Control("Levels", 1, 5)] = 2,
     wavelet: Family = "complex",
     length: Length = 6,
-) -> dict[str, Any]:
+) -> Panels:
     """The mosaic of detail bands, playing with the video."""
     pictures = close_up(clip, subject, SIZE)
     take, colours, limits = PARTS[part]
@@ -61,7 +61,7 @@ def reconstruction(
     level_2: bool = True,
     level_3: bool = True,
     phase: Annotated[bool, Control("Phase of the details")] = True,
-) -> dict[str, Any]:
+) -> Panels:
     """Switch bands off, and rebuild the picture from the rest."""
     pictures = close_up(clip, "person", 64)
     smooth, details = transform(pictures, 3, wavelet=wavelet)
@@ -96,7 +96,7 @@ def shifting(
     shift: Annotated[int, Control("Shift (pixels)", 0, 16)] = 0,
     level: Annotated[int, Control("Level", 1, 4)] = 3,
     length: Length = 6,
-) -> dict[str, Any]:
+) -> Panels:
     """Move a picture a pixel at a time, and watch the energy of one band in each transform."""
     pictures = shifted_copies(clip)
     panels, limits, curves = {}, {}, {}
