@@ -1,6 +1,7 @@
 """A network that hears its own last answer. Explained in lesson 02."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -92,11 +93,11 @@ class JordanNetwork(ClassifierMixin, BaseEstimator):
         (first, V), (b, c) = self.layers_.weights, self.layers_.biases
         W, U = np.split(first, [X.shape[1]])
         order, running = _by_time(np.array([len(X)] if lengths is None else lengths))
-        drives = np.split(X[order] @ W + b, running.cumsum()[:-1])  # these need not wait their turn
+        drive = X[order] @ W + b  # the features' part, which need not wait its turn
         heard, said = [], [np.zeros((running[0], len(c)), np.float32)]
-        for drive in drives:
-            heard.append(said[-1][: len(drive)] if self.feedback else said[0][: len(drive)])
-            said.append(sigmoid(sigmoid(drive + heard[-1] @ U) @ V + c))
+        for start, stop in pairwise([0, *running.cumsum().tolist()]):
+            heard.append(said[-1 if self.feedback else 0][: stop - start])
+            said.append(sigmoid(sigmoid(drive[start:stop] + heard[-1] @ U) @ V + c))
         back = order.argsort()
         return np.concatenate(heard)[back], np.concatenate(said[1:])[back]
 
