@@ -66,8 +66,16 @@ CONTROLS = """:is(
 NAMELESS = re.compile(r'- (button|checkbox|combobox|group|slider|spinbutton|tab|textbox)\b(?! ")')
 # Notes each control that gets the focus, and whether that can be seen.
 WATCH_FOCUS = """output => output.addEventListener("keyup", ({ target }) => {
-    const { outlineStyle, outlineWidth } = getComputedStyle(target);
-    target.dataset.focus = outlineStyle !== "none" && parseFloat(outlineWidth) >= 2;
+    const { outlineStyle, outlineWidth, outlineOffset } = getComputedStyle(target);
+    const ring = target.getBoundingClientRect();
+    const reach = parseFloat(outlineOffset) + 1;
+    let seen = outlineStyle !== "none" && parseFloat(outlineWidth) >= 2;
+    for (let box = target.parentElement; output.contains(box); box = box.parentElement) {
+        const { left, top } = box.getBoundingClientRect();
+        const cutOff = ring.left - reach < left || ring.top - reach < top;
+        if (cutOff && getComputedStyle(box).overflow !== "visible") seen = false;
+    }
+    target.dataset.focus = seen;
 })"""
 
 

@@ -60,9 +60,13 @@ def test_each_family_survives_one_more_change(clips, change, disturbed):
 @pytest.mark.parametrize("name", ["studio", "studio-gaits"])  # in the second, people walk in
 def test_the_filter_starts_out_beating_its_measurements(name):
     walker = example(harkit.load(name)[::-1], "walking", "walk")
-    note = trajectory.kalman(walker).player.scene.note
-    measured, filtered, coasting = map(float, re.findall(r"\d+\.\d", note))
-    assert filtered < min(measured, coasting)
+
+    def errors(**settings):
+        note = trajectory.kalman(walker, **settings).player.scene.note
+        return map(float, re.findall(r"\d+\.\d", note))
+
+    (measured, filtered, coasting), (*_, standing_still) = errors(), errors(model="still")
+    assert filtered < measured and coasting < standing_still
 
 
 def test_neighbours_are_other_peoples_clips(clips):
