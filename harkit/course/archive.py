@@ -10,6 +10,9 @@ from nbformat import NotebookNode
 from harkit.course.marking import Mark
 from harkit.course.notebooks import digest, replace_file
 from harkit.course.submissions import Submission
+from harkit.errors import HarkitError
+
+FORMAT = {"format": "harkit-submissions", "version": 1}
 
 
 @dataclass
@@ -27,8 +30,7 @@ class Archive:
     def __init__(self, folder: Path, listed: Container[str]) -> None:
         self.path = folder / ".submissions.json"
         self.records: dict[str, Record] = {}
-        text = self.path.read_bytes() if self.path.exists() else "{}"
-        for page, saved in json.loads(text, object_hook=NotebookNode).items():
+        for page, saved in (self._read() if self.path.exists() else {}).items():
             if page in listed:
                 submission, marks = Submission(**saved.submission), [Mark(**m) for m in saved.marks]
                 self.records[page] = Record(
@@ -46,4 +48,13 @@ class Archive:
 
     def save(self) -> None:
         records = {page: asdict(record) for page, record in self.records.items()}
-        replace_file(self.path, json.dumps(records).encode())
+        replace_file(self.path, json.dumps(FORMAT | {"students": records}).encode())
+
+    def _read(self) -> NotebookNode:
+        try:
+            return json.loads(self.path.read_bytes(), object_hook=NotebookNode)["students"]
+        except (ValueError, KeyError) as error:
+            raise HarkitError(
+                f"{self.path} is damaged. Delete it, and grade the submissions again, late work "
+                "last. What you typed in the gradebook is kept."
+            ) from error

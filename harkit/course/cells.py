@@ -45,10 +45,16 @@ def written_answers(submission: Cells, master: Cells) -> dict[str, str]:
 def likeness(submission: Cells, master: Cells) -> tuple[int, bool, int]:
     """Whether a notebook has none, some or all of the assignment's prose; then how far it got."""
     given, gists = _roles(master), {_gist(cell.source) for cell in submission}
-    prose = {_gist(c.source) for c in master if c.cell_type != "code" and role(c) != "written"}
+    prose = _lines([c for c in master if c.cell_type != "code" and role(c) != "written"])
+    # By lines, since a master may be reworded here and there after it was handed out.
+    shared = round(2 * len(_lines(submission) & prose) / len(prose)) if prose else 2
     replaced = sum(given[gist] in ("exercise", "written") for gist in given.keys() - gists)
     worked_in = any(gists - given.keys())
-    return round(2 * len(gists & prose) / len(prose)) if prose else 2, worked_in, replaced
+    return shared, worked_in, replaced
+
+
+def _lines(cells: Cells) -> set[str]:
+    return {_gist(line) for cell in cells for line in cell.source.splitlines()} - {""}
 
 
 def _roles(master: Cells) -> dict[str, str]:

@@ -324,6 +324,12 @@ def test_a_week_of_late_work_marking_and_mending(tmp_path, monkeypatch):
     assert totals("in") == ({"ada": 4, "bob": 9}, 0)  # nor does Ada's first attempt come back
     assert "9 / 10" in page(out, "bob")
 
+    whole = (out / ".submissions.json").read_bytes()
+    (out / ".submissions.json").write_bytes(whole[:99])
+    with pytest.raises(HarkitError, match=r"submissions\.json is damaged"):
+        totals("in")
+    (out / ".submissions.json").write_bytes(whole)
+
     write_master(tmp_path, MASTER.replace("731", "732"))
     assert totals("in") == ({"ada": 4, "bob": 9}, 3)
 

@@ -10,7 +10,7 @@ from harkit.course.cells import code_to_run, written_answers
 from harkit.course.names import definitions
 from harkit.course.submissions import Submission, find_submissions
 from harkit.errors import HarkitError
-from tests.course.toy import DOUBLE, NEGATE, handed_in, save, write_master
+from tests.course.toy import DOUBLE, MASTER, NEGATE, handed_in, save, write_master
 
 EXPORT = {
     "Zoë O'Neil_101_assignsubmission_file_/toy.ipynb": ("Zoë O'Neil", "101"),
@@ -111,6 +111,14 @@ def test_a_students_own_zip_is_opened(tmp_path):
 def test_the_wrong_notebook_is_pointed_out(tmp_path):
     save(new_notebook(cells=[new_code_cell("lesson = 3")]), tmp_path / "in" / "ada.ipynb")
     assert "right notebook?" in only_student(write_master(tmp_path)).notes[0]
+
+
+def test_a_copy_from_before_the_master_was_reworded_is_the_right_notebook(tmp_path):
+    save(handed_in(write_master(tmp_path)), tmp_path / "in" / "ada.ipynb")
+    reworded = MASTER.replace("# # Toy", "# # Toy\n# Due soon.").replace(
+        "Why?", "Why?\n# Be brief."
+    )
+    assert only_student(write_master(tmp_path, reworded)).notes == []
 
 
 @pytest.mark.parametrize("answer", ["# Because it is.", "Because it's so, I think."])
