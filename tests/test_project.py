@@ -93,3 +93,19 @@ def test_links_in_the_docs_and_the_lessons_lead_somewhere():
             r"[\w`]\]\((?!http|#)([\w./-]+\.\w+)[#)]", page.read_text("utf-8")
         ):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_package_defines_nothing_that_only_tests_use():
+    users = [*SOURCES, *ROOT.glob("notebooks/masters/**/*.py")]
+    trees = {path: ast.parse(path.read_text("utf-8")) for path in users}
+    nodes = [node for tree in trees.values() for node in ast.walk(tree)]
+    used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
+    used |= {*harkit.__all__, "__getattr__", "__dir__", "Examiner"}  # these are found by name
+    unused = [
+        f"{path.name}: {node.name}"
+        for path in SOURCES
+        for node in trees[path].body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and path.name != "cli.py"
+        if node.name not in used
+    ]
+    assert unused == []
