@@ -1,42 +1,49 @@
 """A control moved, to new pixels: every explorer beside `interact` with matplotlib.
 
-Both call the same function, and show the same panels and lines. Name some explorers to time only
-those: python -m benchmarks.player_controls subtraction mixture
+Both call the same function, and show the same panels and lines. The control that is timed is the
+first that changes the frame on show: a slider if one does, and the choice of clip if nothing else.
+Name some explorers to time only those: python -m benchmarks.player_controls subtraction mixture
 """
 
+import json
 import pkgutil
 import sys
 from importlib import import_module
 
 import ipywidgets
-import numpy as np
 
 import harkit
 from benchmarks.common import report
 from benchmarks.player import key_to_pixels, outputs
 from harkit.methods.settings import settings_of
 from harkit.widgets import explorers
-from harkit.widgets.chart import named
 from harkit.widgets.controls import control_for
+from harkit.widgets.explorer import Explorer
+from harkit.widgets.explorers import lhog, moments
 from harkit.widgets.scene import Scene
 from tests.browser.lab import running_lab
 
+PATIENCE = 20_000  # milliseconds: the first press, which is not counted, may train a network
+KEEP_KEYS = "node => { node.onkeydown = event => event.stopPropagation() }"  # from JupyterLab
+CELL = "from benchmarks.player_controls import both, controls_of\nours, theirs = both(name)"
+
 
 def every_explorer():
-    """Those that have a slider, by "module.name"."""
+    """A function that opens each, by name. The last few are those that lessons make themselves."""
     found = {}
     for topic in pkgutil.iter_modules(explorers.__path__):
         for name, thing in vars(import_module(f"{explorers.__name__}.{topic.name}")).items():
-            is_explorer = getattr(getattr(thing, "__code__", None), "co_qualname", "").startswith(
-                "explorer."
-            )
-            if is_explorer and first_slider(thing.__wrapped__):
+            if getattr(getattr(thing, "__code__", None), "co_qualname", "").startswith("explorer."):
                 found[f"{topic.name}.{name}"] = thing
-    return found
-
-
-def first_slider(view):
-    return next((each for each in settings_of(view).values() if each.control.low is not None), None)
+    hog = harkit.method("lhog", "paper", subject="person", histogram="orientations")
+    return found | {
+        "moments.network": lambda clips, clip: moments.network(
+            harkit.method("moments").fit(clips.select(actor="actor2")), clips, clip=clip
+        ),
+        "lhog.projections": lambda clips, clip: lhog.projections(clips, hog),
+        "lhog.stages": lambda clips, clip: Explorer(harkit.method("lhog").stages, clips, clip),
+        "mhi.stages": lambda clips, clip: Explorer(harkit.method("mhi").stages, clips, clip),
+    }
 
 
 def both(name):
@@ -45,19 +52,15 @@ def both(name):
 
     clips = harkit.load("studio").select(actor=["actor1", "actor2"])
     ours = every_explorer()[name](clips, clip="actor1_walk")
-    slider, frame = first_slider(ours.view), ours.player.frame
+    frame, start = ours.player.frame, ours.clip
     given = {"click": ours._click, "clips": clips}
     given = {key: value for key, value in given.items() if key in ours._wanted}
 
-    def draw(**values):
-        scene = Scene(ours.clip, **ours.view(ours.clip, **given, **values))
-        plots = [list(lines.values()) for lines in scene.series.values()]
+    def draw(clip=start.name, **values):
+        scene = Scene(clips[clip], **ours.view(clips[clip], **given, **values))
+        plots = [lines.values() for lines in scene.series.values()]
         if scene.chart:
-            axes_per_step = 2 if scene.chart.kind == "scatter" else 1
-            sets = map(np.asarray, named(scene.chart.values).values())
-            plots.append(
-                [each[len(each) // 2] if each.ndim > axes_per_step else each for each in sets]
-            )
+            plots.append([each[len(each) // 2] for each in scene.chart.arrays().values()])
         _, row = plt.subplots(1, len(scene.panels) + len(plots), figsize=(10, 2.5), squeeze=False)
         for axes, panel in zip(row[0], scene.panels, strict=False):
             own = panel.own_frame(frame) or 0
@@ -69,38 +72,60 @@ def both(name):
                 axes.plot(line)
         plt.show()
 
-    return ours, ipywidgets.interactive(draw, **{slider.name: control_for(slider)})
+    controls = {name: control_for(each) for name, each in settings_of(ours.view).items()}
+    if "clip" in ours.controls:
+        names = [clip.name for clip in clips]
+        controls["clip"] = ipywidgets.Dropdown(options=names, value=start.name, description="Clip")
+    return ours, ipywidgets.interactive(draw, **controls)
+
+
+def controls_of(explorer):
+    """Each control's name, label and keys that move it there and back, in the order to try them."""
+    sliders, others = [], []
+    for name, control in sorted(explorer.controls.items(), key=lambda each: each[0] == "clip"):
+        if isinstance(control, ipywidgets.Checkbox):
+            keys, at_end = ["Space", "Space"], False
+        elif isinstance(control, ipywidgets.Dropdown):
+            keys, at_end = ["ArrowDown", "ArrowUp"], control.index == len(control.options) - 1
+        elif isinstance(control, ipywidgets.SelectionSlider):
+            keys, at_end = ["PageUp", "PageDown"], control.index > len(control.options) / 2
+        else:
+            keys, at_end = ["PageUp", "PageDown"], control.value > (control.min + control.max) / 2
+        entry = name, control.description, keys[::-1] if at_end else keys
+        (sliders if "PageUp" in keys else others).append(entry)
+    return json.dumps(sliders + others)
+
+
+def delays(notebook, label, keys):
+    """Ours and theirs in milliseconds; None where the control leaves this frame as it was."""
+    notebook.page.wait_for_selector(".widget-interact img")
+    for output in outputs(notebook):
+        widget = output.locator(
+            ".widget-inline-hbox", has=notebook.page.get_by_text(label, exact=True)
+        )
+        output.evaluate(KEEP_KEYS)
+        control = widget.locator(".noUi-handle, select, input")
+        yield key_to_pixels(notebook, output, control, keys * 3, PATIENCE)
+
+
+def time_one(notebook, name):
+    notebook.python(f"name = {name!r}")
+    notebook.run_all()
+    for setting, label, keys in json.loads(notebook.python("print(controls_of(ours))")):
+        ours, theirs = delays(notebook, label, keys)
+        if ours and theirs:
+            what = f"Control to pixels: {name}, {setting}"
+            return report(what, ours, "interact and matplotlib", theirs, faster=2, unit="ms")
+        notebook.run_all()  # to put the control back
+    raise RuntimeError(f"No control of {name} changes its pictures.")
 
 
 def main(wanted=()):
-    names = [
-        name for name in every_explorer() if not wanted or any(word in name for word in wanted)
-    ]
-    cells = ["from benchmarks.player_controls import both", "ours", "theirs"]
-    cells[0] += f"\nours, theirs = both(globals().get('name', {names[0]!r}))"
-    with running_lab() as lab, lab.open(cells) as notebook:
+    with running_lab() as lab, lab.open([CELL, "ours", "theirs"]) as notebook:
         notebook.python(f"import sys; sys.path.insert(0, {harkit.__path__[0]!r} + '/..')")
-        for name in names:
-            notebook.python(f"name = {name!r}")
-            notebook.run_all()
-            slider = first_slider(every_explorer()[name].__wrapped__)
-            there_and_back = ["PageUp", "PageDown"]
-            keys = (
-                there_and_back[
-                    :: -1 if slider.default > (slider.control.low + slider.control.high) / 2 else 1
-                ]
-                * 3
-            )
-            notebook.page.wait_for_selector(".widget-interact img")
-            ours, theirs = (
-                key_to_pixels(notebook, output, output.locator(".noUi-handle").first, keys)
-                for output in outputs(notebook)
-            )
-            what = f"Control to pixels: {name}, {slider.name}"
-            if ours and theirs:
-                report(what, ours, "interact and matplotlib", theirs, faster=2, unit="ms")
-            else:
-                print(f"| {what} | not timed: this frame does not change | | | |", flush=True)
+        for name in every_explorer():
+            if not wanted or any(word in name for word in wanted):
+                time_one(notebook, name)
 
 
 if __name__ == "__main__":
