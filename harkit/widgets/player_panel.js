@@ -2,6 +2,7 @@
 
 const MISSING = 255;
 const MOST_PIECES = 3;
+const PAINT_MS = 25;
 
 async function unpack(piece, { kind, width, height }) {
   const bytes = bytesOf(piece.data);
@@ -35,12 +36,16 @@ class Layer {
   receive(piece) {
     if (piece?.id !== this.about.id || piece === this.latest) return this.ready;
     this.latest = piece;
-    this.ready = unpack(piece, this.about).then((frames) => {
-      this.pieces.unshift({ first: piece.first, frames });
-      this.release(MOST_PIECES);
-      this.asking = false;
-    });
-    return this.ready;
+    return (this.ready = this.keep(piece, this.ready));
+  }
+
+  async keep(piece, earlier) {
+    // The frame on show comes ahead of the rest. Let it reach the screen before they are unpacked.
+    if (earlier) await earlier.then(() => new Promise((done) => setTimeout(done, PAINT_MS)));
+    const frames = await unpack(piece, this.about);
+    this.pieces.unshift({ first: piece.first, frames });
+    this.release(MOST_PIECES);
+    this.asking = false;
   }
 
   release(keep = 0) {

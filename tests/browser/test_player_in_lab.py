@@ -98,6 +98,13 @@ def test_arrow_keys_step_every_panel_overlay_and_series(player):
     assert [grey(player, panel) for panel in range(3)] == [8, 8, 0]
 
 
+def test_the_legend_holds_still_as_its_numbers_change(player):
+    key = player.locator(".hk-strip .hk-key")
+    at_0 = key.bounding_box()["width"]
+    player.press("End")
+    assert (key.locator("b").inner_text(), key.bounding_box()["width"]) == ("118", at_0)
+
+
 def test_masks_that_end_early_go_blank(player):
     player.press("End")
     states = player.locator(".hk-window").evaluate_all("all => all.map(each => each.dataset.state)")

@@ -116,6 +116,8 @@ def projections(clips: Dataset, method: Method) -> Explorer:
     features.prepare(clips)
     seen, new = gather(features.of, others.clips), gather(features.of, clips[unseen].clips)
     pca = PCA(2, random_state=0).fit(seen.rows)
+    rows, dots = np.vstack([seen.rows, new.rows]), len(seen.rows)
+    actions = np.searchsorted(clips.labels, np.concatenate([seen.labels, new.labels]))
 
     def view(
         clip: Clip,
@@ -126,12 +128,11 @@ def projections(clips: Dataset, method: Method) -> Explorer:
         kda = KernelDiscriminantAnalysis("gaussian", width, regularisation).fit(*seen[:2])
         panels = {}
         for name, model in {"PCA": pca, "LDA": lda, "KDA": kda}.items():
-            known, tried = model.transform(seen.rows), model.transform(new.rows)
-            nearest = KNeighborsClassifier(min(5, len(known))).fit(known, seen.labels)
-            scores = nearest.score(known, seen.labels), nearest.score(tried, new.labels)
-            title = "{}: {:.0%} seen, {:.0%} unseen".format(name, *scores)
-            actions = np.searchsorted(clips.labels, np.concatenate([seen.labels, new.labels]))
-            panels[title] = _scatter(np.vstack([known, tried]), actions, dots=len(known))
+            points = model.transform(rows)
+            nearest = KNeighborsClassifier(min(5, dots)).fit(points[:dots], actions[:dots])
+            right = nearest.predict(points) == actions
+            title = f"{name}: {right[:dots].mean():.0%} seen, {right[dots:].mean():.0%} unseen"
+            panels[title] = _scatter(points, actions, dots)
         key = ", ".join(f"{c}: {label}" for c, label in zip(COLOURS, clips.labels, strict=False))
         note = (
             f"{key.capitalize()}. Dots are training rows, and rings are rows of unseen actors. "
