@@ -20,6 +20,7 @@ SHOW = "harkit.show(clip, **chi.panels(clip), contour=clip.masks, series=votes)"
 with running_lab() as lab, lab.open([SHOW], size=(1000, 800)) as notebook:
     notebook.python(SET_UP)
     notebook.run_all()
+    notebook.page.add_style_tag(content=".hk-player { outline-color: transparent !important }")
     player, pictures = notebook.page.locator(".hk-player"), []
     for _ in range(int(notebook.python("print(clip.length // 2)"))):
         pictures.append(Image.open(BytesIO(notebook.page.locator(".jp-Cell").first.screenshot())))
