@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import cv2
 import numpy as np
 from matplotlib.colors import to_rgb
+from scipy.spatial import KDTree
 from sklearn.decomposition import PCA
-from sklearn.neighbors import KNeighborsClassifier
 
 from harkit.arrays import Array, Frame, Rows
 from harkit.clips.clip import Clip
@@ -129,8 +129,9 @@ def projections(clips: Dataset, method: Method) -> Explorer:
         panels = {}
         for name, model in {"PCA": pca, "LDA": lda, "KDA": kda}.items():
             points = model.transform(rows)
-            nearest = KNeighborsClassifier(min(5, dots)).fit(points[:dots], actions[:dots])
-            right = nearest.predict(points) == actions
+            _, nearest = KDTree(points[:dots]).query(points, min(5, dots))
+            votes = np.eye(len(COLOURS))[actions[nearest]].sum(axis=1)
+            right = votes.argmax(axis=1) == actions
             title = f"{name}: {right[:dots].mean():.0%} seen, {right[dots:].mean():.0%} unseen"
             panels[title] = _scatter(points, actions, dots)
         key = ", ".join(f"{c}: {label}" for c, label in zip(COLOURS, clips.labels, strict=False))
