@@ -84,7 +84,9 @@ def uncovered(median: Frame, sample: Frame, changed: Mask) -> Frame:
     is_ghost = np.bincount(labels[rim], sharper, count) > 0.7 * np.bincount(
         labels[rim], None, count
     )
-    return cv2.copyTo(sample, as_bytes(grown(is_ghost.take(labels), 5)), median.copy())
+    scene = median.copy()
+    cv2.copyTo(sample, as_bytes(grown(is_ghost.take(labels), 5)), scene)
+    return scene
 
 
 def _unlike_sides(picture: Frame, place: Mask) -> Array:
