@@ -333,7 +333,8 @@ ladder("chi")
 # The last bar takes the history image out, to show what the paper's own idea still contributes. We
 # chose these changes while looking at Weizmann and the studio, so those are development scores; on
 # the table's other data sets we only looked at silhouettes. On UT-Interaction the changes gain
-# nothing. Here is `improved` on this lesson's clips. Click a count to watch its clips.
+# too few clips to be sure of. Here is `improved` on this lesson's clips. Click a count to watch its
+# clips.
 
 # %%
 harkit.show(harkit.evaluate(harkit.method("chi"), clips))
