@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from harkit.arrays import Array
-from harkit.errors import HarkitError
+from harkit.errors import HarkitError, choose
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Chart:
 
     def arrays(self) -> dict[str, Array]:
         """Each set of values with time as its first axis, of length 1 if it stands still."""
+        choose("kind of chart", self.kind, dict.fromkeys(["lines", "bars"]))
         sets = {}
         for name, values in named(self.values).items():
             array = np.atleast_2d(numbers(name or self.title or "chart", values))

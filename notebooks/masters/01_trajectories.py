@@ -168,7 +168,8 @@ lines({"filtered": filtered, "true": truth}, dots={"measured": measured}, title=
 #
 # The explorer follows the person while they are wholly in view. It shakes the silhouette (*jitter*)
 # and hides it half-way through the clip (an *occlusion*), which is where the player starts. The
-# ellipse is the doubt $P$, drawn at two standard deviations. Double-click to zoom in on it.
+# ellipse is the doubt $P$, drawn at two standard deviations. Double-click to zoom in on it. The
+# note gives each track's error while the person is seen, and the filter's while it coasts.
 
 # %%
 explore.kalman(clips, clip=clip)

@@ -196,6 +196,7 @@ def test_the_preview_is_small():
         ({"m": MASKS, "colours": {"m": "jet"}}, "cyclic"),
         ({"m": MASKS, "colours": {"n": "heat"}}, "Unknown panel"),
         ({"m": CLIP.grey, "limits": {"m": (3, 3)}}, "lowest, highest"),
+        ({"chart": Chart("scatter", [[1, 2]])}, "lines, bars"),
         ({"chart": Chart("bars", [1, 2], x=["one"])}, "one each"),
         ({"chart": Chart("lines", np.ones((2, 2, 2)))}, "time, n"),
         ({"video": None}, "1 to 24 panels"),
