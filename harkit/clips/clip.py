@@ -92,10 +92,11 @@ class Clip:
 
     def every(self, step: int) -> Frames:
         """`frames[::step]`, without the cost of the frames between."""
-        frames = cache.held((self.footage, 1))
-        return (
-            self._decode(self.footage.stream(0, step), step) if frames is None else frames[::step]
-        )
+        if step < 1:
+            raise HarkitError(f"step must be 1 or more, not {step!r}.")
+        if (frames := cache.held((self.footage, 1))) is not None:
+            return frames[::step]
+        return self._decode(self.footage.stream(0, step), step)
 
     @property
     def grey(self) -> Array:

@@ -40,9 +40,8 @@ def look(clip: Clip, subject: Subject, step: int, size: int) -> View:
     still = np.zeros(len(range(0, clip.length, step)))
     if subject == "person":
         windows = np.where(person.whole_frames(clip)[:, None], person.windows(clip), np.nan)[::step]
-        return View(
-            regions.crop(luminance(clip.every(step)), windows, (size, size)), windows, still
-        )
+        crops = regions.crop(luminance(clip.every(step)), windows, (size, size))
+        return View(crops, windows, still)
     frames = clip.every(step)
     grey = luminance(frames)
     if subject == "frame":

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from harkit.arrays import Array, Frame, Frames, Masks
+from harkit.errors import HarkitError
 from harkit.vision.background import LEAST_CHANGE, empty_scene, spread_over
 from harkit.vision.camera import camera_path, exposed_like, moved
 from harkit.vision.colour import distance, luminance, median_picture
@@ -24,6 +25,8 @@ def by_luminance(frames: Frames, *, offset: float = 0) -> Masks:
 def by_empty_frame(frames: Frames, *, empty: Frame | None = None, threshold: float = 30) -> Masks:
     """Whatever differs from a picture of the `empty` scene, which by default is the first frame."""
     scene = frames[0] if empty is None else empty
+    if scene.shape != frames[0].shape:
+        raise HarkitError(f"empty has shape {scene.shape}. Give a frame of {frames[0].shape}.")
     return np.concatenate([distance(frames[run], scene) > threshold for run in batches(frames)])
 
 

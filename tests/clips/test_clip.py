@@ -82,3 +82,5 @@ def test_every_nth_frame_is_the_same_from_any_footage(step):
     for clip in (shot, held, shot.cut(0.2, 1).mirrored(), degrade(held.cut(0.4), "noise")):
         cache.forget()
         assert np.array_equal(clip.every(step), clip.frames[::step])
+    with pytest.raises(HarkitError, match="1 or more"):
+        shot.every(-step)

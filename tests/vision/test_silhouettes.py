@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from harkit.errors import HarkitError
 from harkit.vision import silhouettes
 from harkit.vision.camera import camera_path
 from harkit.vision.colour import median_picture
@@ -126,3 +127,9 @@ def test_tidy_is_scipys_closing_and_opening():
 def test_tiny_clips_give_masks_of_their_shape(way, shape):
     masks = WAYS[way](np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8))
     assert (masks.shape, masks.dtype) == (shape, bool)
+
+
+def test_an_empty_frame_of_another_size_is_refused():
+    frames = np.zeros((4, 20, 30, 3), np.uint8)
+    with pytest.raises(HarkitError, match=r"\(20, 30, 3\)"):
+        silhouettes.by_empty_frame(frames, empty=frames[0, :10])
