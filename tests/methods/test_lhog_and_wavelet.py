@@ -109,7 +109,7 @@ def test_a_phones_video_of_an_unseen_actor(name, video_formats):
 
 
 AT_KTHS_SIZE = """
-import resource, harkit
+import harkit
 
 clips = harkit.load("studio-gaits", actors={actors}, takes={takes})
 methods = [harkit.method(name, preset) for name, preset in {presets}]
@@ -118,7 +118,9 @@ for first in range(0, len(clips), 8):
     for method in methods:
         method.features().prepare(clips[first : first + 8])
 scores = [harkit.evaluate(method, clips, "official").accuracy for method in methods]
-print(len(clips), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024, *scores)
+# Not ru_maxrss, which a new process inherits from the one that started it.
+peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
+print(len(clips), peak, *scores)
 """
 
 
