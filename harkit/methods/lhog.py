@@ -17,6 +17,7 @@ from harkit.models.kda import KernelDiscriminantAnalysis
 from harkit.models.svm import GaussianSVM
 from harkit.vision.blocks import block_means, unit_length
 from harkit.vision.gradients import gradient, level_histograms, orientation_histograms, second_order
+from harkit.vision.stacks import batches
 
 SIZE = 48  # pixels along a side of a crop
 
@@ -36,9 +37,8 @@ def describe(
     """The histograms of every block of a picture, end to end."""
     view = look(clip, subject, step, SIZE)
     if histogram == "grey levels":
-        # One frame at a time stays in the processor's cache, which whole clips do not.
-        L = (second_order(picture).magnitude for picture in view.pictures)
-        rows = np.stack([level_histograms(each[None], blocks, levels) for each in L])
+        L = (second_order(view.pictures[run]).magnitude for run in batches(view.pictures, 2**17))
+        rows = np.concatenate([level_histograms(each, blocks, levels) for each in L])
     elif histogram == "orientations":
         first = gradient(view.pictures)
         orders = (first, gradient(first.magnitude))
