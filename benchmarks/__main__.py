@@ -1,6 +1,6 @@
 """Run every benchmark, or the named ones, and print one table: `python -m benchmarks [NAME...]`.
 
-Needs Linux, Chromium, bubblewrap, Weizmann in $HARKIT_DATA, and a machine with nothing else to do.
+Needs Linux, Chromium, bubblewrap, Weizmann and CASIA in $HARKIT_DATA, and an idle machine.
 """
 
 import subprocess
